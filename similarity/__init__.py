@@ -1,0 +1,1 @@
+"""Which products sell together and which documents are alike."""

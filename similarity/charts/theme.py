@@ -1,0 +1,8 @@
+"""One look for each metric on every page: a colour for both themes, and a shape and a dash too."""
+
+COLOUR = {"cosine": "#2B8AD1", "euclidean": "#DD7514"}
+SYMBOL = {"cosine": "circle", "euclidean": "diamond"}
+DASH = {"cosine": "solid", "euclidean": "dash"}
+NAME = {"cosine": "Cosine", "euclidean": "Euclidean"}
+NEUTRAL = "#8A919C"
+QUERY = "#B052C0"

@@ -1,0 +1,1 @@
+"""From a purchase file to recommendations, their evidence and their backtest."""
