@@ -24,6 +24,18 @@ class Lines:
     def __len__(self) -> int:
         return len(self.product)
 
+    @property
+    def buyer(self) -> NDArray[np.int32]:
+        """The customer, or the order where the file names no customers."""
+        codes = self.order if self.customer is None else self.customer
+        assert codes is not None
+        return codes
+
+    @property
+    def basket(self) -> NDArray[np.int32]:
+        """The order, or the customer where the file has no orders."""
+        return self.buyer if self.order is None else self.order
+
     def take(self, which: NDArray[np.bool_] | NDArray[np.intp]) -> "Lines":
         """The lines picked by a mask or by positions, under the same codes."""
         return Lines(**{name: v[which] for name, v in vars(self).items() if v is not None})

@@ -1,0 +1,175 @@
+"""A shop's product export: names, categories, stock, variants and the links already set."""
+
+import html
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from similarity.errors import InputError
+from similarity.purchases.reading.identity import KEPT_AS_TEXT, folded
+from similarity.tables import FileOptions, Source, header_key, listed, parse_numbers, read_table
+from similarity.vectors import Index, Ranking
+
+COMPLEMENTARY = (
+    "(product.metafields.shopify--discovery--product_recommendation.complementary_products)"
+)
+_NAMES = {
+    "sku": "variant sku, sku, product sku, product code, stock code, product id, item code, code, "
+    "artikelnummer, artikelnr, ugs, reference, referencia, codigo",
+    "number": "id",
+    "name": "title, name, product name, product title, product, bezeichnung, nom, nombre",
+    "handle": "handle, url handle",
+    "parent": "parent, parent sku, parent id, parent product, uebergeordnetes produkt, superior",
+    "description": "body html, description, short description, beschreibung, descripcion",
+    "category": "product category, categories, category, kategorien, kategorie, categorias, "
+    "categoria, categorie, product type, type",
+    "in_stock": "in stock, available, vorraetig, en stock, en inventario",
+    "stock": "variant inventory qty, inventory quantity, stock, stock quantity, inventory, "
+    "quantity, qty, bestand, inventario",
+    "tracker": "variant inventory tracker, inventory tracker",
+    "option1": "option1 value",
+    "option2": "option2 value",
+    "option3": "option3 value",
+    "cross_sells": "cross sells, cross sells querverkaeufe, ventes croisees, ventas cruzadas",
+}
+_KEYS = {role: [header_key(name) for name in names.split(",")] for role, names in _NAMES.items()}
+_OUT_OF_STOCK = r"(?i)0|no|n|false|nein|non|out ?of ?stock|sold out"
+_ALIKE = 0.1  # the least cosine between descriptions that a list is borrowed on
+
+
+@dataclass(frozen=True, eq=False)
+class Catalogue:
+    """`items` has a row for each thing that can be bought, and `families` for each product page."""
+
+    items: pd.DataFrame  # sku, name, description, category, in_stock, family
+    families: pd.DataFrame  # by family: sku, handle, name, cross_sells, complementary
+    has_stock: bool
+    headers: dict[str, str]  # the file's name for each column that it has
+
+
+def read_catalogue(source: Source, options: FileOptions = FileOptions()) -> Catalogue:  # noqa: B008
+    """From Shopify's or WooCommerce's product export, or any table with codes or names."""
+    table = read_table(source, options, lambda row: len(_headers(row)))
+    headers = _headers(table.names)
+    if not {"sku", "number", "name"} & set(headers) or not table.sample:
+        raise InputError(
+            f"The catalogue needs rows with a SKU or a Name. Its columns are {listed(table.names)}."
+        )
+    columns, overlong = table.columns(list(headers.values()))
+    for row in overlong[:1]:
+        raise table.overlong(row)
+    cells = pd.DataFrame({role: columns[name].tolist() for role, name in headers.items()})
+    cells = cells.reindex(columns=[*_NAMES, "complementary"], fill_value="").astype("str")
+    cells["sku"] = cells.sku if "sku" in headers else cells.number
+    cells["sku"] = cells.sku.str.replace(KEPT_AS_TEXT, r"\1\2", regex=True)
+    cells["cross_sells"] = cells.cross_sells.str.removeprefix("'")
+    counted = (
+        parse_numbers(columns[headers["stock"]], "", "point") if "stock" in headers else np.nan
+    )
+    tracked = (cells.tracker != "") | ("tracker" not in headers)
+    empty = tracked & ((counted <= 0) | cells.stock.str.fullmatch(_OUT_OF_STOCK))
+    cells["in_stock"] = ~cells.in_stock.str.fullmatch(_OUT_OF_STOCK).where(
+        cells.in_stock != "", empty
+    )
+
+    own = cells.sku.where(
+        cells.sku != "", ("id:" + cells.number).where(cells.number != "", cells.name)
+    )
+    by_number = pd.Series(own.to_numpy(), "id:" + cells.number).groupby(level=0).first()
+    parent = cells.parent.str.replace(KEPT_AS_TEXT, r"\1\2", regex=True)
+    parent = parent.map(by_number).fillna(parent)
+    cells["family"] = cells.handle.where(cells.handle != "", parent.where(parent != "", own))
+    cells = cells[cells.family != ""]
+
+    # A family's own row comes first. Its variants leave blank what they share with it.
+    heads = (
+        cells.loc[(cells.parent != "").sort_values(kind="stable").index].groupby("family").head(1)
+    )
+    families = heads.set_index("family")
+    for role in "name", "description", "category":
+        cells[role] = cells[role].where(cells[role] != "", cells.family.map(families[role]))
+    options_ = cells.option1.replace("Default Title", "").str.cat(
+        [cells.option2, cells.option3], " / "
+    )
+    options_ = options_.str.replace(r"( / )+$", "", regex=True)
+    cells["name"] = cells.name.where(options_ == "", cells.name + " - " + options_)
+    picture = (cells.handle != "") & (cells.sku + cells.option1 == "") & cells.family.duplicated()
+    items = cells[~picture][["sku", "name", "description", "category", "in_stock", "family"]]
+    orphans = families.parent != ""  # variants whose parent has no row, and so no page
+    families = families[~orphans][["sku", "handle", "name", "cross_sells", "complementary"]]
+    has_stock = bool({"stock", "in_stock"} & set(headers))
+    return Catalogue(items.reset_index(drop=True), families, has_stock, headers)
+
+
+def enrich(products: pd.DataFrame, catalogue: Catalogue) -> pd.DataFrame:
+    """The sold products with what the catalogue knows of them, then the ones that never sold.
+
+    They are matched by code, or by a name that only one item has, unless the two codes differ.
+    """
+    items = catalogue.items
+    coded, names = items.sku[items.sku != ""].drop_duplicates(), folded(items.name)
+    names = names[~names.duplicated(keep=False)]
+    by_name = folded(products.name).map(pd.Series(names.index, names))
+    by_code = products.id.map(pd.Series(coded.index, coded))
+    conflict = (
+        (products.id != products.name)
+        & by_name.map(items.sku != "").eq(True)
+        & by_code.notna().any()
+    )
+    item = by_code.fillna(by_name.mask(conflict))
+    if item.isna().all():
+        raise InputError(
+            "No product in the catalogue matches a purchase by code or name. The catalogue has "
+            f"{listed(items.sku.where(items.sku != '', items.name).tolist(), 3)}; the purchases "
+            f"have {listed(products.id.tolist(), 3)}."
+        )
+    known = items.reindex(item.fillna(-1).astype(int)).reset_index(drop=True)
+    unnamed = (products.name == products.id) & (known.name.fillna("") != "")
+    sold = products.assign(
+        name=products.name.mask(unnamed, known.name),
+        category=known.category.replace("", None).fillna(products.category),
+        description=known.description.fillna(""),
+        in_stock=known.in_stock.eq(True),
+        family=known.family.fillna("\n" + products.id),
+    )
+    new = items[~items.index.isin(item)]
+    new = new[(new.sku != new.family) | ~new.family.isin(items.family[items.family.duplicated()])]
+    new = new.assign(
+        id=new.sku.where(new.sku != "", new.name), name=new.name.where(new.name != "", new.sku)
+    )
+    new = new[~new.id.isin(sold.id) & (new.id != "")].drop_duplicates("id").sort_values("id")
+    return pd.concat([sold, new[sold.columns]], ignore_index=True)
+
+
+def donors(products: pd.DataFrame, sold: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """For a product with no sales, the sold product described most like it; otherwise itself."""
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    source, unsold = np.arange(len(products)), np.flatnonzero(~sold)
+    texts = [
+        html.unescape(re.sub(r"<[^<>]*>|\\n", " ", text))
+        for text in products.name + " " + products.description
+    ]
+    word = (
+        r"[\u2e80-\u9fff]|[^\s!-@\[-`{-~\u2e80-\u9fff]+"  # one CJK character, or a run of letters
+    )
+    if len(unsold) and any(re.search(word, text) for text in texts):
+        vectors = TfidfVectorizer(token_pattern=word, sublinear_tf=True).fit_transform(texts)
+        found = Index(vectors).top_k(1, rows=unsold, ranking=Ranking(boost=sold * 1.0))
+        alike = found.scores[:, 0] >= _ALIKE
+        source[unsold[alike]] = found.indices[alike, 0]
+    return source
+
+
+def _headers(names: Sequence[str]) -> dict[str, str]:
+    keys = {header_key(name): name for name in reversed(names[:500])}
+    found = {
+        role: next(keys[key] for key in known if key in keys)
+        for role, known in _KEYS.items()
+        if not keys.keys().isdisjoint(known)
+    }
+    return found | {"complementary": name for name in names if name.lower().endswith(COMPLEMENTARY)}

@@ -1,0 +1,151 @@
+"""Decide which lines are the same product, the same customer and the same order."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from similarity.purchases.reading.vocabulary import cells
+from similarity.tables import Column
+
+Codes = NDArray[np.int32]
+_CODED_NAME = r"^\[([^\]]+)\] +(.+)$"  # [00102] Paper Filters
+KEPT_AS_TEXT = r"""^(?:'(\d.*)|="(.*)")$"""  # how exports guard a code's zeros from Excel
+
+
+def products(
+    code: Column | None, name: Column | None, category: Column | None, merge_names: bool
+) -> tuple[pd.DataFrame, Codes]:
+    """`id`, `name` and `category` of each product, sorted by id, and each line's row there (or -1).
+
+    The id is the code. A line with none takes the one code that its name has elsewhere, or the name.
+    """
+    name = name and name.rewritten(r"[\t\r\n]", lambda text: " ".join(text.split()))
+    if name is not None and code is None and name.matches(_CODED_NAME).any():
+        code = name.rewritten("", lambda text: m[1] if (m := re.match(_CODED_NAME, text)) else "")
+        name = name.rewritten(_CODED_NAME, lambda text: re.sub(_CODED_NAME, r"\2", text))
+    given = [column for column in (code, name) if column is not None]
+    key = given[0].codes.astype(np.int64) * len(given[-1].values) + given[-1].codes
+    line, pairs = (given[0].codes, None) if len(given) == 1 else pd.factorize(key)
+    if pairs is None:
+        pairs = np.arange(len(given[0].values)) * (len(given[0].values) + 1)
+    left, right = np.divmod(pairs, len(given[-1].values))
+    seen = pd.DataFrame(
+        {
+            "code": "" if code is None else code.values.take(left).to_pandas(),
+            "name": "" if name is None else name.values.take(right).to_pandas(),
+            "lines": np.bincount(line, minlength=len(pairs)),
+        }
+    ).query("lines > 0")
+
+    seen["code"] = seen.code.str.replace(KEPT_AS_TEXT, r"\1\2", regex=True)
+    placeholder = seen.code.str.match(cells("missing"), case=False)
+    seen.loc[placeholder & (seen.groupby("code").name.transform("nunique") > 1), "code"] = ""
+    seen["id"] = seen.code
+    if (bare := seen.code == "").any():
+        spelling = folded(seen.name)
+        codes = seen.code[~bare & (seen.name != "")].groupby(spelling).agg(["first", "nunique"])
+        borrowed = spelling[bare].map(codes["first"][codes["nunique"] == 1])
+        commonest = spelling[bare].map(
+            _commonest(spelling[bare], seen.name[bare], seen.lines[bare])
+        )
+        seen.loc[bare, "id"] = borrowed.astype("str").fillna(commonest.astype("str")).fillna("")
+    if not merge_names:
+        several = (seen.groupby("id").name.transform("nunique") > 1) & (seen.name != "")
+        seen.loc[several, "id"] = (seen.id + " " + seen.name).where(~bare, seen.name)
+
+    seen = seen[seen.id != ""]
+    number, ids = pd.factorize(seen.id, sort=True)
+    rows = np.full(len(pairs), -1, np.int32)
+    rows[seen.index] = number
+    product = rows[line]
+    table = pd.DataFrame({"id": ids}, dtype="str")
+    table["name"] = table.id.map(_commonest(seen.id, seen.name, seen.lines)).fillna(table.id)
+    table["category"] = "" if category is None else _categories(product, category, len(ids))
+    return table.astype("str"), product
+
+
+def folded(names: "pd.Series[str]") -> "pd.Series[str]":
+    """Names without letter case or doubled spaces. What looks like a code stays as it is."""
+    code = names.str.match(r"^(?:[^\s@]*\d[^\s@]*|.{0,2})$")
+    return names.where(code, names.str.lower().str.replace(r"\s+", " ", regex=True))
+
+
+def customers(column: Column, has_orders: bool) -> Column:
+    """Guests become blank, and one address or name in two letter cases becomes one customer."""
+    guests = column.matching(cells("guest", "missing"))
+    if not has_orders and guests.any():  # in a list numbered 0, 1, 2... the 0 is a customer
+        zero, one = (pc.index(column.values, digit).as_py() for digit in "01")
+        lines = np.bincount(column.codes, minlength=len(guests))
+        if zero > 0 and one > 0 and lines[zero] <= lines[~guests][1:].max():
+            guests = guests & (np.arange(len(guests)) != zero)
+    column = column.blanked(guests[column.codes]) if guests.any() else column
+    if not column.matching(r"[\s@]|^\D{3,}$").any():
+        return column
+    text = column.values.to_pandas()
+    usual = text.groupby(folded(text)).transform("min")
+    return column if usual.equals(text) else Column.of(pa.array(usual)).take(column.codes)
+
+
+def buyers(customer: Column | None, order: Column | None) -> tuple[Codes | None, Codes | None, Any]:
+    """Codes for customers and orders, and the label of each order code.
+
+    A line with no order number is an order of its own. A number that two customers share is two
+    orders. Each guest's order is a customer of its own, numbered after the named ones.
+    """
+    orders, labels = None, None
+    if order is not None:
+        orders = _numbered_on(order, np.arange(len(order), dtype=np.int32))
+        label = np.arange(orders.max(initial=0) + 1)
+        label[len(order.values) :] = 0
+        if customer is not None:
+            owner = np.zeros(len(label), np.int32)
+            owner[orders] = customer.codes
+            if (owner[orders] != customer.codes).any():
+                split, pairs = pd.factorize(orders.astype(np.int64) << 32 | customer.codes)
+                both = (
+                    order.values.take(label[pairs >> 32]),
+                    customer.values.take(pairs & 0xFFFFFFFF),
+                )
+                labels = pc.binary_join_element_wise(*both, pa.scalar(" ", both[0].type))
+                orders = split.astype(np.int32)
+        if labels is None:
+            labels = order.values if order.filled.all() else order.values.take(label)
+    if customer is None:
+        return None, orders, labels
+    visits = np.arange(len(customer), dtype=np.int32) if orders is None else orders
+    return _numbered_on(customer, visits), orders, labels
+
+
+def _numbered_on(column: Column, groups: Codes) -> Codes:
+    """The column's codes, with a new code for each group of its blank rows."""
+    blank = ~column.filled
+    if not blank.any():
+        return column.codes
+    codes = column.codes.copy()
+    codes[blank] = len(column.values) + pd.factorize(groups[blank])[0]
+    return codes
+
+
+def _commonest(
+    keys: "pd.Series[Any]", texts: "pd.Series[str]", lines: "pd.Series[int]"
+) -> "pd.Series[str]":
+    """Each key's most frequent text that is not blank; of equals, the first in the alphabet."""
+    votes = pd.DataFrame({"key": keys, "text": texts, "lines": lines})[texts != ""]
+    if votes.key.duplicated().any():
+        votes = votes.groupby(["key", "text"], as_index=False).sum()
+        votes = votes.sort_values(["lines", "text"], ascending=[False, True]).drop_duplicates("key")
+    return votes.set_index("key").text
+
+
+def _categories(product: Codes, category: Column, count: int) -> "pd.Series[str]":
+    category = category.blanked(category.matches(cells("missing")))
+    votes = pd.Series(product.astype(np.int64) << 32 | category.codes).value_counts()
+    pairs = votes.index.to_numpy()
+    texts = category.values.take(pairs & 0xFFFFFFFF).to_pandas()
+    found = _commonest(pd.Series(pairs >> 32), texts, pd.Series(votes.to_numpy()))
+    return found.reindex(range(count), fill_value="")

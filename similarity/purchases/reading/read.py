@@ -1,0 +1,180 @@
+"""The stages of reading, in order: table, layout, roles, carrying down, identity, cleaning."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from similarity.errors import InputError
+from similarity.purchases import netting
+from similarity.purchases.data import Purchases
+from similarity.purchases.lines import Lines
+from similarity.purchases.reading import cleaning, identity, roles
+from similarity.purchases.reading.carry import Fields, carry_down
+from similarity.purchases.reading.cleaning import Sieve
+from similarity.purchases.reading.flat import Flat, Plan, plan
+from similarity.purchases.reading.layouts import guess_layout
+from similarity.purchases.receipt import EMPTY, USED, Outline, Reason, Receipt
+from similarity.purchases.settings import Columns, Layout, Reading
+from similarity.tables import Column, Source, Table, listed, parse_dates, read_table
+
+AS_IT_COMES = Reading()
+_ROUNDED = r"^\d(?:[.,]\d+)?e\+\d\d$"
+
+
+def outline(source: Source, reading: Reading = AS_IT_COMES) -> Outline:
+    """Enough of a file to correct its settings, even if it cannot be read with them."""
+    return _outline(*_open(source, reading))
+
+
+def read_purchases(source: Source, reading: Reading = AS_IT_COMES) -> Purchases:
+    """Read a file or a DataFrame of purchases, in any layout, and account for every row."""
+    table, layout, planned = _open(source, reading)
+    if not table.sample:
+        raise InputError("The file has a header but no rows below it.")
+    found, flat = _load(table, layout, planned, reading.columns)
+    fields: Fields = {role: [flat.columns[n] for n in names] for role, names in found.items()}
+    rules, size = reading.cleaning, len(next(iter(flat.columns.values())))
+    if rules.carry_down and layout == "lines" and flat.row is None:
+        fields = carry_down(fields)
+    one = {role: columns[0] for role, columns in fields.items()}
+
+    sieve = Sieve(size)
+    products, product = identity.products(
+        one.get("product_id"), one.get("product"), one.get("category"), rules.merge_names
+    )
+    sieve.set_aside(Reason.NO_PRODUCT, product < 0)
+    sieve.set_aside(Reason.NOT_A_LINE, cleaning.not_lines(fields, found, size))
+    charge = cleaning.charges(products, rules.keep) & rules.drop_charges
+    counts = np.bincount(product[sieve.kept], minlength=len(products))
+    sieve.set_aside(Reason.NOT_A_PRODUCT, np.append(charge, False)[product])
+    _refuse_misreads(table, flat, found, one, sieve)
+
+    customer = one.get("customer")
+    if customer is not None and layout == "lines":
+        customer = identity.customers(customer, "order" in one)
+    customer_codes, order_codes, order_ids = identity.buyers(customer, one.get("order"))
+    dates, date_note = None, ""
+    if "date" in one:
+        dates, date_note = parse_dates(one["date"].blanked(~sieve.kept), reading.file.dates)
+    quantity = cleaning.quantities(fields, sieve.kept, reading.file, table.grid.decimal)
+    lines = Lines(product, quantity, customer_codes, order_codes, _if_any(dates))
+
+    if rules.drop_cancelled:
+        sieve.set_aside(Reason.CANCELLED, cleaning.cancelled(fields, lines))
+    unreadable = np.flatnonzero(np.isnan(quantity) & sieve.kept)
+    sieve.set_aside(Reason.UNREADABLE, np.isnan(quantity))
+    real = np.bincount(product[sieve.kept], minlength=len(products)) > 0
+    sieve.set_aside(Reason.ZERO, quantity == 0)
+    if customer is not None and not rules.keep_guests:
+        sieve.set_aside(Reason.GUEST, ~customer.filled)
+    if not rules.add_repeats:
+        sieve.set_aside(Reason.REPEAT, cleaning.repeats(lines, sieve.kept))
+    if not rules.net_returns:
+        sieve.set_aside(Reason.RETURN, quantity < 0)
+    sieve.set_aside(Reason.UNMATCHED, netting.unmatched(lines, sieve.kept))
+
+    notes = [date_note, *_layout_notes(table, layout, reading)]
+    for line in unreadable[:1]:
+        notes.append(
+            f"Set aside for a missing or unreadable quantity: {len(unreadable):,} of {size:,} lines, "
+            f"first “{one['quantity'][line][:40]}” in row {table.number(flat.row_of(line)):,}."
+        )
+    receipt = Receipt(
+        _outline(table, layout, planned),
+        found,
+        _row_fates(table, flat, sieve),
+        products.assign(lines=counts)[charge & (counts > 0)].groupby("name").lines.sum().to_dict(),
+        [note for note in notes if note],
+        partial(_reopen, source, reading),
+    )
+    if not sieve.kept.any():
+        reasons = ", ".join(f"{why} ({n:,})" for why, n in receipt.set_aside.items())
+        raise InputError(
+            " ".join([f"No purchases are left. Rows set aside: {reasons}.", *receipt.notes])
+        )
+    lines = lines if sieve.kept.all() else lines.take(sieve.kept)
+    lines = replace(lines, product=(np.cumsum(real, dtype=np.int32) - 1)[lines.product])
+    customer_ids = None if customer is None else customer.values
+    return Purchases(products[real].reset_index(drop=True), lines, customer_ids, order_ids, receipt)
+
+
+def _open(source: Source, reading: Reading) -> tuple[Table, Layout, Plan]:
+    table = read_table(source, reading.file, roles.recognise)
+    told = reading.columns.product or reading.columns.product_id
+    layout = reading.layout or ("lines" if told or not table.start else guess_layout(table))
+    if layout == "baskets" and reading.file.header_row is None and not table.grid.named:
+        table = replace(table, start=0)
+    return table, layout, plan(table, layout)
+
+
+def _reopen(source: Source, reading: Reading) -> Table:
+    return _open(source, reading)[0]
+
+
+def _outline(table: Table, layout: Layout, planned: Plan) -> Outline:
+    preview = table.frame(table.sample[:8]).iloc[:, :100]
+    return Outline(table.sheets, table.sheet, layout, planned.names, preview)
+
+
+def _load(
+    table: Table, layout: Layout, planned: Plan, columns: Columns
+) -> tuple[roles.Roles, Flat]:
+    """Load every column that might have a role, then give out the roles."""
+    fixed = roles.chosen(table, planned.names, columns)
+    offered = {r: names for r, names in roles.candidates(planned.names).items() if r not in fixed}
+    if layout == "lines" and (heading := roles.heading_column(table)) in planned.names:
+        lacking = "product" if "customer" in offered | fixed else "customer"
+        offered[lacking] = [str(heading), *offered.get(lacking, [])]
+    roles.require(offered | {role: names for role, names in fixed.items() if names}, planned.names)
+    flat = planned.load([name for names in (offered | fixed).values() for name in names])
+    found = roles.settle(offered, fixed, flat.columns)
+    roles.require(found, planned.names)
+    return found, flat
+
+
+def _refuse_misreads(
+    table: Table, flat: Flat, found: roles.Roles, one: dict[str, Column], sieve: Sieve
+) -> None:
+    """Stop where going on would shift cells into the wrong roles, or merge identifiers."""
+    if flat.overlong:
+        live = np.flatnonzero(sieve.kept) if flat.row is None else flat.row[sieve.kept]
+        for row in np.intersect1d(flat.overlong, live)[:1]:
+            raise table.overlong(row)
+    for role in sorted({"product_id", "customer", "order"} & set(one)):
+        for line in np.flatnonzero(one[role].matches(_ROUNDED) & sieve.kept)[:1]:
+            raise InputError(
+                f"Row {table.number(flat.row_of(line)):,} has {one[role][line]} in “{found[role][0]}”: "
+                "a spreadsheet has rounded these identifiers, so that different ones look equal. "
+                f"Use the file as exported, or choose another column (--{role.replace('_', '-')}-column)."
+            )
+
+
+def _row_fates(table: Table, flat: Flat, sieve: Sieve) -> NDArray[np.int8]:
+    """A row is used if any of its lines is."""
+    fate, blank = sieve.fate, ~np.any([column.filled for column in flat.columns.values()], axis=0)
+    if flat.row is not None:
+        fate = np.zeros(flat.row.max(initial=-1) + 1, np.int8)
+        np.maximum.at(fate, flat.row, sieve.fate)
+        blank = fate == 0
+    fate = fate.copy()
+    fate[table.empty(np.flatnonzero(blank & (fate != USED)))] = EMPTY
+    return fate
+
+
+def _layout_notes(table: Table, layout: Layout, reading: Reading) -> list[str]:
+    notes = []
+    if len(table.sheets) > 1 and not reading.file.sheet:
+        others = listed([sheet for sheet in table.sheets if sheet != table.sheet])
+        notes.append(f"Read the sheet “{table.sheet}”, and not {others} (--sheet).")
+    if layout.endswith("rows") and not reading.layout and not roles.recognise(table.header[:1]):
+        side = "product" if layout == "product-rows" else "buyer"
+        notes.append(
+            f"Read as a matrix in which each row is a {side}. If not, set Layout (--layout)."
+        )
+    return notes
+
+
+def _if_any(dates: NDArray[np.datetime64] | None) -> NDArray[np.datetime64] | None:
+    return None if dates is None or np.isnat(dates).all() else dates

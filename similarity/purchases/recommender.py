@@ -1,0 +1,155 @@
+"""Each product's most similar products, with the evidence."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from similarity.errors import InputError
+from similarity.purchases import evidence, scores
+from similarity.purchases.catalogue import Catalogue, donors, enrich
+from similarity.purchases.data import Purchases
+from similarity.purchases.settings import Basis, Filters, Scoring
+from similarity.tables import listed
+from similarity.vectors import Index, Neighbours, Progress, Ranking
+
+DEFAULT_SCORING, NO_FILTERS = Scoring(), Filters()
+
+
+class Recommender:
+    """Lists for one set of purchases under one set of choices.
+
+    A list never holds the product itself, or one that it has no buyer in common with.
+    Of tied scores, the id that sorts first as text comes first.
+    """
+
+    def __init__(
+        self,
+        purchases: Purchases,
+        scoring: Scoring = DEFAULT_SCORING,
+        filters: Filters = NO_FILTERS,
+        catalogue: Catalogue | None = None,
+    ) -> None:
+        self.scoring, self.filters, self.catalogue = scoring, filters, catalogue
+        self.by: Basis = scoring.by or purchases.default_basis
+        if catalogue is not None:
+            purchases = replace(purchases, products=enrich(purchases.products, catalogue))
+        self.purchases = purchases.between(filters.start, filters.end)
+        self.products = self.purchases.products
+        self.matrix = self.purchases.matrix(self.by)
+        self.index = scores.index_for(self.matrix, scoring)
+        self.source = np.arange(len(self.products))  # whose purchases each product's list rests on
+        if catalogue is not None and filters.borrow:
+            self.source = donors(self.products, self.matrix.counts > 0)
+            self.index = Index(self.index.rows.matrix[self.source])
+        self.ranking = self._filtered(scores.ranking_for(self.matrix, scoring))
+
+    @cached_property
+    def labels(self) -> "pd.Series[str]":
+        return labels(self.products)
+
+    def find(self, product: str) -> int:
+        """The row of a product, given its id, or its name in any letter case."""
+        if product in self._rows:
+            return self._rows[product]
+        rows = self._named(product)
+        if len(rows) > 1:
+            ids = listed(self.products.id[rows].tolist())
+            raise InputError(f"Several products are called “{product}”. Give one code: {ids}.")
+        if not len(rows):
+            raise InputError(f"No product has the code or the name “{product}”.")
+        return int(rows[0])
+
+    def neighbours(
+        self, rows: ArrayLike | None = None, top: int = 10, progress: Progress | None = None
+    ) -> Neighbours:
+        """Row numbers and scores alone, for some rows or for all."""
+        k = min(top, len(self.products))
+        return self.index.top_k(k, rows=rows, ranking=self.ranking, progress=progress)
+
+    def similar(self, product: str, top: int = 10) -> pd.DataFrame:
+        """One product's list."""
+        return self._lists(np.array([self.find(product)]), top, None)
+
+    def table(self, top: int = 10, progress: Progress | None = None) -> pd.DataFrame:
+        """Every product's list, in order of id."""
+        rows = self.products.id.argsort().to_numpy()
+        return self._lists(rows, top, progress)
+
+    def _lists(self, rows: NDArray[np.intp], top: int, progress: Progress | None) -> pd.DataFrame:
+        found = self.neighbours(rows, top, progress)
+        common = self.index.overlaps(rows, found.indices, self.matrix.owners)
+        filled = found.indices >= 0
+        place, rank = np.nonzero(filled)
+        mine, theirs, dot = rows[place], found.indices[filled], common.dot[filled]
+        source, squares, counts = self.source[mine], self.index.rows.squares, self.matrix.counts
+        ids, names = self.products.id.array, self.products.name.array
+        plain = self.scoring.score != "damped"
+        columns = {
+            "product_id": ids.take(mine),
+            "product": names.take(mine),
+            "rank": rank + 1,
+            "similar_id": ids.take(theirs),
+            "similar": names.take(theirs),
+            "score": found.scores[filled],
+            "cosine": found.scores[filled]
+            if plain
+            else dot / np.sqrt(squares[mine] * squares[theirs]),
+            **evidence.statistics(
+                common.shared[filled],
+                (counts[source], counts[theirs]),
+                len(self.matrix.codes),
+                common.groups[filled],
+                common.largest[filled] / dot,
+            ),
+            "by": self.by,
+            "borrowed_from": self._lenders.take(mine),
+        }
+        return pd.DataFrame(columns, copy=False)
+
+    def _filtered(self, ranking: Ranking) -> Ranking:
+        filters, products = self.filters, self.products
+        allowed = self.matrix.counts > 0
+        allowed[products.id.isin(filters.never) | products.name.isin(filters.never)] = False
+        for product in filters.never:
+            allowed[self._named(product)] = False
+        same, apart = None, []
+        if filters.category != "any":
+            if not (products.category != "").any():
+                raise InputError("The category filter needs a category column or a catalogue.")
+            allowed &= (products.category != "").to_numpy()
+            categories = pd.factorize(products.category)[0].astype(np.int32)
+            same, apart = (categories, []) if filters.category == "same" else (None, [categories])
+        if filters.in_stock:
+            if self.catalogue is None or not self.catalogue.has_stock:
+                raise InputError("The in-stock filter needs a catalogue with stock (--catalogue).")
+            allowed &= products.in_stock.to_numpy()
+        if self.catalogue is not None:
+            apart.append(self.source.astype(np.int32))  # a borrowed list leaves out its lender
+            if filters.no_variants:
+                apart.append(pd.factorize(products.family)[0].astype(np.int32))
+        boost = allowed * (1.0 if ranking.boost is None else ranking.boost)
+        return replace(
+            ranking, boost=boost, min_shared=filters.min_shared, same=same, apart=tuple(apart)
+        )
+
+    def _named(self, name: str) -> NDArray[np.intp]:
+        return np.flatnonzero(self.products.name.str.lower() == name.strip().lower())
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {product: row for row, product in enumerate(self.products.id.tolist())}
+
+    @cached_property
+    def _lenders(self) -> pd.api.extensions.ExtensionArray:
+        names = self.products.name.take(self.source)
+        return names.where(self.source != np.arange(len(names)), "").array
+
+
+def labels(products: pd.DataFrame) -> "pd.Series[str]":
+    """Names that tell products apart: with the code, where two share a name."""
+    return products.name.where(
+        ~products.name.duplicated(keep=False), products.name + " (" + products.id + ")"
+    )

@@ -1,0 +1,30 @@
+"""Files to tables of text cells, and tables to files that are safe in a spreadsheet."""
+
+from similarity.tables.column import Column
+from similarity.tables.dates import parse_dates
+from similarity.tables.grid import File, FileOptions, Source
+from similarity.tables.numbers import decimal_marks, is_number, parse_numbers
+from similarity.tables.read import file_bytes, read_table
+from similarity.tables.table import Table, header_key, listed
+from similarity.tables.text import decode
+from similarity.tables.write import to_csv, to_xlsx, write_csv
+
+__all__ = [
+    "Column",
+    "File",
+    "FileOptions",
+    "Source",
+    "Table",
+    "decimal_marks",
+    "decode",
+    "file_bytes",
+    "header_key",
+    "is_number",
+    "listed",
+    "parse_dates",
+    "parse_numbers",
+    "read_table",
+    "to_csv",
+    "to_xlsx",
+    "write_csv",
+]

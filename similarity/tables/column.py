@@ -1,0 +1,110 @@
+"""A column of text that stores each distinct value once, so that rules run once a value."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from similarity.tables import limits
+
+TEXT = pa.large_string()
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]")
+
+
+def tidy(cell: str) -> str:
+    """Make equal what looks equal: accents composed, and no stray space or invisible character."""
+    cell = _INVISIBLE.sub("", cell).replace("\xa0", " ").replace("\u202f", " ")
+    return unicodedata.normalize("NFC", cell).strip()
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Row i holds `values[codes[i]]`. Code 0 is the blank. A value may be in no row."""
+
+    values: Any  # an Arrow array of text
+    codes: NDArray[np.int32]
+
+    @classmethod
+    def of(cls, cells: Any) -> "Column":
+        """From a list of text, or from Arrow cells of any plain type."""
+        array = pa.array(cells, TEXT) if isinstance(cells, list) else cells
+        encoded = pa.chunked_array(pc.dictionary_encode(array)).combine_chunks()
+        values = as_text(encoded.dictionary)
+        limits.check_cell(pc.max(pc.utf8_length(values)).as_py() or 0)
+        recode = np.append(np.arange(1, len(values) + 1) * _flags(pc.not_equal(values, "")), 0)
+        codes = recode.astype(np.int32)[encoded.indices.cast(pa.int32()).fill_null(-1).to_numpy()]
+        column = cls(pa.concat_arrays([pa.array([""], TEXT), values]), codes)
+        return column.rewritten(r"[^ -~]|^ | $", tidy)
+
+    @classmethod
+    def joined(cls, columns: Sequence["Column"]) -> "Column":
+        """One below the other."""
+        offsets = np.cumsum([0, *(len(c.values) for c in columns)])
+        codes = np.concatenate([c.codes + n for c, n in zip(columns, offsets, strict=False)])
+        return _merged(pa.concat_arrays([c.values for c in columns]), codes)
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, row: int) -> str:
+        return str(self.values[self.codes[row]])
+
+    @property
+    def filled(self) -> NDArray[np.bool_]:
+        return self.codes != 0
+
+    def tolist(self) -> list[str]:
+        return list(self.values.take(self.codes).to_pylist())
+
+    def take(self, which: Any) -> "Column":
+        return Column(self.values, self.codes[which])
+
+    def blanked(self, rows: NDArray[np.bool_]) -> "Column":
+        return Column(self.values, self.codes * ~rows)
+
+    def matching(self, pattern: str) -> NDArray[np.bool_]:
+        """Which values hold a match of a regular expression, in any letter case."""
+        return _flags(pc.match_substring_regex(self.values, pattern, ignore_case=True))
+
+    def matches(self, pattern: str) -> NDArray[np.bool_]:
+        """Which rows do."""
+        found = self.matching(pattern)
+        return found[self.codes] if found.any() else np.zeros(len(self), dtype=bool)
+
+    def rewritten(self, pattern: str, rewrite: Callable[[str], str]) -> "Column":
+        """Rewrite the values that match. Values that become equal become one."""
+        chosen = self.matching(pattern)
+        old = self.values.filter(chosen).to_pylist()
+        new = [rewrite(value) for value in old]
+        if new == old:
+            return self
+        return _merged(pc.replace_with_mask(self.values, chosen, pa.array(new, TEXT)), self.codes)
+
+
+def as_text(array: Any) -> Any:
+    """Arrow values as a spreadsheet would show them: 7.0 as 7, and a missing one as blank."""
+    if pa.types.is_dictionary(array.type):
+        array = array.cast(array.type.value_type)
+    if pa.types.is_nested(array.type):
+        return pa.array(["" if v is None else str(v) for v in array.to_pylist()], TEXT)
+    if pa.types.is_floating(array.type):
+        array = array.cast(pa.float64())
+        whole = pc.and_(pc.equal(pc.floor(array), array), pc.less(pc.abs(array), 2.0**53))
+        digits = array.cast(pa.int64(), safe=False).cast(TEXT)
+        array = pc.if_else(whole, digits, pc.if_else(pc.is_nan(array), None, array).cast(TEXT))
+    return array.cast(TEXT).fill_null("")
+
+
+def _merged(values: Any, codes: NDArray[Any]) -> Column:
+    distinct = pc.dictionary_encode(values)
+    return Column(distinct.dictionary, distinct.indices.to_numpy()[codes])
+
+
+def _flags(array: Any) -> NDArray[np.bool_]:
+    return np.asarray(array, dtype=bool)

@@ -1,0 +1,118 @@
+"""CSV and its kin. The csv module is the reference; Arrow reads the regular files faster."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from similarity.errors import InputError
+from similarity.tables import limits
+from similarity.tables.column import Column
+from similarity.tables.grid import HEAD, Grid, Row
+
+SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|"}
+
+
+class Delimited(Grid):
+    def __init__(self, utf8: bytes, separator: str | None) -> None:
+        self.data = utf8
+        self.separator = SEPARATORS[separator] if separator else _guess_separator(utf8)
+        self.decimal = "point" if self.separator == "," else None
+        self.regular = b'"' not in utf8 or _quoted_by_the_book(utf8, self.separator)
+        # Many tab-separated reports quote nothing, so that a quote there is just a character.
+        self.quoting = self.regular or self.separator != "\t"
+
+    def rows(self) -> Iterator[Row]:
+        return (row for row, _ in self._records())
+
+    def columns(
+        self, start: int, width: int, positions: Sequence[int]
+    ) -> tuple[list[Column], list[int]]:
+        if len(self.data) < 100_000 or (self.quoting and not self.regular):
+            return super().columns(start, width, positions)
+        names = [str(p) for p in range(width)]
+        wanted = [names[p] for p in positions]
+        skipped = max((line for _, line in islice(self._records(), start)), default=0)
+        try:
+            table = pyarrow.csv.read_csv(
+                pa.BufferReader(self.data),
+                pyarrow.csv.ReadOptions(column_names=names, skip_rows=skipped, block_size=1 << 22),
+                pyarrow.csv.ParseOptions(
+                    delimiter=self.separator,
+                    quote_char=self.quoting and '"',
+                    newlines_in_values=b'"' in self.data,
+                    ignore_empty_lines=False,
+                ),
+                pyarrow.csv.ConvertOptions(
+                    include_columns=wanted,
+                    column_types=dict.fromkeys(wanted, pa.dictionary(pa.int32(), pa.string())),
+                ),
+            )
+        except pa.ArrowInvalid:  # some row has another width
+            return super().columns(start, width, positions)
+        with ThreadPoolExecutor(pa.cpu_count()) as pool:
+            return list(pool.map(Column.of, table.columns)), []
+
+    def _records(self) -> Iterator[tuple[Row, int]]:
+        """Each row, and the line that it ends on."""
+        csv.field_size_limit(max(csv.field_size_limit(), limits.CELL + 1))
+        reader = csv.reader(
+            self._lines(),
+            delimiter=self.separator,
+            quoting=csv.QUOTE_MINIMAL if self.quoting else csv.QUOTE_NONE,
+            skipinitialspace=True,
+            strict=True,
+        )
+        line = 0
+        try:
+            for row in reader:
+                if len(row) > limits.COLUMNS:
+                    limits.check_columns(len(row))
+                yield row, (line := reader.line_num)
+        except csv.Error as error:
+            if "field limit" in str(error):
+                raise InputError(
+                    f"Line {line + 1:,} has a cell past the limit of {limits.CELL:,} characters, "
+                    "or a quote that is never closed."
+                ) from error
+            raise InputError(
+                f'Line {line + 1:,} opens a quote (") that is not closed at the end of its cell. '
+                'Close it, or write a quote inside a quoted cell twice ("").'
+            ) from error
+
+    def _lines(self) -> Iterator[str]:
+        stream = io.TextIOWrapper(io.BytesIO(self.data), "utf-8", newline="")
+        while line := stream.readline(limits.LINE + 1):
+            if len(line) > limits.LINE:
+                limits.check(len(line), limits.LINE, "characters in a line", "Is it a table?")
+            yield line
+
+
+def _guess_separator(utf8: bytes) -> str:
+    """The one that gives most rows the same width; of equals, the one that gives most columns."""
+    lines = io.StringIO(utf8[:130_000].decode(errors="ignore"), newline=None).readlines()
+
+    def evenness(separator: str) -> tuple[int, int]:
+        rows = islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), HEAD)
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        return max(
+            ((count + widths.total(), width) for width, count in widths.items()), default=(0, 0)
+        )
+
+    found = max(SEPARATORS.values(), key=evenness)
+    return found if evenness(found)[0] else ","
+
+
+def _quoted_by_the_book(utf8: bytes, separator: str) -> bool:
+    """Whether every quoted cell ends at its closing quote. Arrow would read on past one."""
+    ends = rf"{separator}\r\n"
+    cell = rf'(?:"(?:[^"]|"")*"| *(?:[^" {ends}][^{ends}]*)?)'
+    offsets = pa.array([0, len(utf8)], pa.int64()).buffers()[1]
+    whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, pa.py_buffer(utf8)])
+    return bool(pc.match_substring_regex(whole, rf"\A(?:{cell}[{ends}])*{cell}\z")[0].as_py())

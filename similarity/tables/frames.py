@@ -1,0 +1,107 @@
+"""Sources that name their columns: Parquet, JSON Lines and DataFrames."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from similarity.errors import InputError
+from similarity.tables import limits
+from similarity.tables.column import Column, as_text
+from similarity.tables.grid import Grid, Row
+
+
+class Typed(Grid):
+    """Columns of Arrow values."""
+
+    named = True
+
+    def __init__(self, table: Any) -> None:
+        self.table, self.names = table, table.column_names
+
+    def rows(self) -> Iterator[Row]:
+        yield self.names
+        with _reading():
+            for batch in self._read_batches():
+                yield from zip(*(as_text(c).to_pylist() for c in batch.columns), strict=True)
+
+    def columns(
+        self, start: int, width: int, positions: Sequence[int]
+    ) -> tuple[list[Column], list[int]]:
+        with _reading():
+            arrays = (self._read_column(p)[start - 1 :] for p in positions)
+            return [Column.of(as_text(a) if pa.types.is_nested(a.type) else a) for a in arrays], []
+
+    def _read_batches(self) -> Iterator[Any]:
+        yield from self.table.to_batches(1000)
+
+    def _read_column(self, position: int) -> Any:
+        return self.table.column(position)
+
+
+class Parquet(Typed):
+    """Read a column at a time, with text left in its dictionaries."""
+
+    def __init__(self, data: bytes, max_rows: int) -> None:
+        with _reading():
+            plain = pq.ParquetFile(pa.BufferReader(data))
+            self.names = plain.schema_arrow.names
+            flat = [f.name for f in plain.schema_arrow if not pa.types.is_nested(f.type)]
+            self.file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=flat)
+        about = plain.metadata
+        limits.check_columns(len(self.names))
+        limits.check_rows(about.num_rows, max_rows)
+        if max_rows < limits.ROWS:
+            groups = map(about.row_group, range(about.num_row_groups))
+            limits.check_unpacked(sum(group.total_byte_size for group in groups))
+
+    def _read_batches(self) -> Iterator[Any]:
+        yield from self.file.iter_batches(1000)
+
+    def _read_column(self, position: int) -> Any:
+        return self.file.read([self.names[position]]).column(0)
+
+
+def from_frame(frame: pd.DataFrame) -> Typed:
+    """An index that is more than a row count becomes the first column."""
+    limits.check_columns(frame.shape[1])
+    counter = frame.index.dtype.kind == "i" and frame.index.name is None
+    if not counter or isinstance(frame.columns, pd.RangeIndex):
+        names = [name or "" for name in frame.index.names]
+        frame = frame.reset_index(names=names, allow_duplicates=True)
+    arrays = [
+        pa.array(cells.astype("str") if cells.dtype == object else cells)
+        for _, cells in frame.items()
+    ]
+    return Typed(pa.table(arrays, names=[str(name) for name in frame.columns]))
+
+
+def from_json_lines(text: str) -> Typed:
+    """One object a line. Numbers stay as they were written."""
+    records = []
+    for number, line in enumerate(text.split("\n"), start=1):
+        try:
+            record = json.loads(line.strip() or "{}", parse_int=str, parse_float=str)
+        except (ValueError, RecursionError):
+            record = None
+        if not isinstance(record, dict):
+            raise InputError(f"Line {number:,} is not a JSON object. JSON Lines has one a line.")
+        records.append(record)
+    keys = list(dict.fromkeys(key for record in records for key in record))
+    limits.check(len(keys) * len(records), limits.SHEET_CELLS, "cells", "Leave out unused fields.")
+    with _reading():
+        return from_frame(pd.DataFrame([r for r in records if r], columns=keys, dtype=object))
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except (pa.ArrowException, OSError, UnicodeError) as error:
+        raise InputError(
+            f"The file is damaged, or holds values that are not text: {error}"
+        ) from error

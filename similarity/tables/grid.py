@@ -1,0 +1,104 @@
+"""What every kind of file is opened as: rows of text, with no header chosen yet."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from os import PathLike
+from typing import Annotated, Any, Literal
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from msgspec import Meta, Struct
+from numpy.typing import NDArray
+
+from similarity.tables.column import TEXT, Column, tidy
+
+Row = Sequence[str]
+HEAD = 300  # rows that guesses are made from
+
+
+@dataclass(frozen=True)
+class File:
+    """A file held in memory, such as an upload."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+
+Source = File | str | PathLike[str] | pd.DataFrame
+
+
+class FileOptions(Struct, frozen=True, forbid_unknown_fields=True):
+    """How a file is written. None leaves it to be worked out from the file."""
+
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: Literal["comma", "semicolon", "tab", "pipe"] | None = None
+    header_row: Annotated[int, Meta(ge=0, le=HEAD)] | None = None  # from 1; 0 for no header
+    decimal: Literal["point", "comma"] | None = None
+    dates: Literal["day-first", "month-first"] | None = None
+
+
+class Grid(ABC):
+    decimal: Literal["point"] | None = "point"  # what 1.234 means where the column cannot tell
+    named = False  # whether the format itself says that the first row is the header
+
+    @abstractmethod
+    def rows(self) -> Iterator[Row]: ...
+
+    @cached_property
+    def head(self) -> list[list[str]]:
+        """The first rows, with long cells cut short."""
+        return [[tidy(cell[:2000]) for cell in row] for row in islice(self.rows(), HEAD)]
+
+    def columns(
+        self, start: int, width: int, positions: Sequence[int]
+    ) -> tuple[list[Column], list[int]]:
+        """Some columns from row `start` down, and which of those rows hold more than `width`."""
+        parts: list[list[Any]] = [[] for _ in positions]
+        overlong: list[int] = []
+        for first, batch in self._batches(start):
+            overlong += [
+                first + i
+                for i, row in enumerate(batch)
+                if len(row) > width and "".join(row[width:]).strip()
+            ]
+            for part, p in zip(parts, positions, strict=True):
+                cells = pa.array([row[p] if p < len(row) else "" for row in batch], TEXT)
+                part.append(cells.dictionary_encode())
+        kind = pa.dictionary(pa.int32(), TEXT)
+        return [Column.of(pa.chunked_array(part, kind)) for part in parts], overlong
+
+    def cells(
+        self, start: int, skip: Sequence[str]
+    ) -> tuple[NDArray[np.intp], NDArray[np.intp], Column]:
+        """Row, position and text of each cell from row `start` down, but for those to `skip`."""
+        rows, positions, texts = [np.zeros(0, np.intp)], [np.zeros(0, np.intp)], []
+        for first, batch in self._batches(start):
+            lists = pa.array(batch, pa.large_list(TEXT))
+            kept = np.flatnonzero(~np.asarray(pc.is_in(lists.values, pa.array(skip, TEXT))))
+            starts = lists.offsets.to_numpy()
+            owners = np.searchsorted(starts, kept, side="right") - 1
+            rows.append(first + owners)
+            positions.append(kept - starts[owners])
+            texts.append(lists.values.take(kept))
+        return (
+            np.concatenate(rows),
+            np.concatenate(positions),
+            Column.of(pa.chunked_array(texts, TEXT)),
+        )
+
+    def _batches(self, start: int) -> Iterator[tuple[int, list[Row]]]:
+        first, size = 0, 0
+        batch: list[Row] = []
+        for row in islice(self.rows(), start, None):
+            batch.append(row)
+            size += len(row) + 5
+            if size > 200_000:
+                yield first, batch
+                first, size, batch = first + len(batch), 0, []
+        yield first, batch

@@ -1,0 +1,33 @@
+"""How large a file may be. The upload size is set in `.streamlit/config.toml`."""
+
+from similarity.errors import InputError
+
+COLUMNS = 20_000
+CELL = 5_000_000  # characters
+LINE = 20_000_000  # characters
+UNPACKED = 1_000_000_000  # bytes inside a gzip file or a workbook
+SHEET_CELLS = 30_000_000  # rows × columns of a worksheet, which is held in memory whole
+ROWS = 200_000_000
+UPLOAD_ROWS = 20_000_000
+
+
+def check(count: int, limit: int, what: str, advice: str) -> None:
+    if count > limit:
+        raise InputError(f"The file is past the limit of {limit:,} {what}. {advice}")
+
+
+def check_columns(count: int) -> None:
+    check(count, COLUMNS, "columns", "Save it with one row for each order line.")
+
+
+def check_cell(length: int) -> None:
+    check(length, CELL, "characters in a cell", "Shorten or split the longest text.")
+
+
+def check_rows(count: int, limit: int) -> None:
+    more = "Export a shorter period." if limit == ROWS else "The `similarity` command takes more."
+    check(count, limit, "rows", more)
+
+
+def check_unpacked(size: int) -> None:
+    check(size, UNPACKED, "bytes once unpacked", "Give the `similarity` command a plain CSV.")

@@ -1,0 +1,127 @@
+"""A grid with its header found."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from similarity.errors import InputError
+from similarity.tables.column import Column
+from similarity.tables.grid import Grid, Row
+
+Recognise = Callable[[Row], int]
+"""How many of the columns that the caller looks for a row names."""
+
+_FILLERS = {"de", "del", "des", "du", "d", "l", "la", "of", "the"}
+_FORMS = str.maketrans({"#": " no ", "°": "o ", "ä": "ae", "ö": "oe", "ü": "ue"})
+
+
+def header_key(name: str) -> str:
+    """A column name without case, accents, spacing or punctuation: `N° de Client` is `noclient`."""
+    plain = unicodedata.normalize("NFKD", name[:200].casefold().translate(_FORMS))
+    words = re.findall(r"[^\W_]+", "".join(c for c in plain if not unicodedata.combining(c)))
+    return "".join(word for word in words if word not in _FILLERS)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Rows are counted from 0 below the header; `number` gives what a spreadsheet shows."""
+
+    grid: Grid
+    start: int  # rows above the data, the header included
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+
+    @cached_property
+    def header(self) -> list[str]:
+        """As written; blank where there is no header."""
+        if self.start:
+            return self.grid.head[self.start - 1]
+        return [""] * max(map(len, self.grid.head))
+
+    @cached_property
+    def names(self) -> list[str]:
+        """A name of its own for each column."""
+        seen: Counter[str] = Counter()
+        names = []
+        for place, written in enumerate(self.header, start=1):
+            name = written or f"Column {place}"
+            seen[name] += 1
+            names.append(name if seen[name] == 1 else f"{name} (column {place})")
+        return names
+
+    @cached_property
+    def sample(self) -> list[list[str]]:
+        """The first rows that hold anything, at least as wide as the header."""
+        rows = self.grid.head[self.start :]
+        return [row + [""] * (len(self.header) - len(row)) for row in rows if any(row)]
+
+    def number(self, row: int) -> int:
+        return self.start + int(row) + 1
+
+    def find(self, name: str, among: Sequence[str] | None = None) -> str:
+        """The column that a user means, whatever the letter case."""
+        names = self.names if among is None else among
+        for candidate in (name, *(n for n in names if n.casefold() == name.strip().casefold())):
+            if candidate in names:
+                return candidate
+        raise InputError(f"The file has no column “{name}”. Its columns are {listed(names)}.")
+
+    def columns(self, names: Sequence[str]) -> tuple[dict[str, Column], list[int]]:
+        """Those columns, and the rows that have more cells than the header."""
+        wanted = list(dict.fromkeys(names))
+        positions = [self.names.index(name) for name in wanted]
+        columns, overlong = self.grid.columns(self.start, len(self.names), positions)
+        return dict(zip(wanted, columns, strict=True)), overlong
+
+    def overlong(self, row: int) -> InputError:
+        return InputError(
+            f"Row {self.number(row):,} has more cells than the header's {len(self.names)}. If a "
+            "value there holds the separator, such as a comma in a name, put it in double quotes."
+        )
+
+    def rows(self, wanted: NDArray[np.intp]) -> Iterator[Row]:
+        """Whole rows, by ascending position."""
+        rows, passed = self.grid.rows(), -self.start
+        for position in wanted.tolist():
+            yield next(islice(rows, position - passed, None), [])
+            passed = position + 1
+
+    def empty(self, candidates: NDArray[np.intp]) -> NDArray[np.intp]:
+        """Those of some rows that hold nothing in any column."""
+        return candidates[[not "".join(row).strip() for row in self.rows(candidates)]]
+
+    def frame(self, rows: Sequence[Row]) -> pd.DataFrame:
+        """Rows under their column names. Cells beyond the header join the last column."""
+        last = len(self.names) - 1
+        cells = [[*[*r, *[""] * last][:last], " ".join(r[last:]).strip()] for r in rows]
+        return pd.DataFrame(cells, columns=self.names, dtype="str")
+
+
+def find_header(grid: Grid, recognise: Recognise) -> tuple[int, int]:
+    """The header's row, from 1, and how many known columns it names.
+
+    Where no row names two, it is the first that is filled across the table, bar the corner.
+    """
+    head = grid.head[:1] if grid.named else grid.head[:50]
+    known = [recognise(row) for row in head]
+    if grid.named or max(known, default=0) >= 2:
+        return known.index(max(known)) + 1, max(known)
+    used = {place for row in head for place, cell in enumerate(row) if cell}
+    filled = [sum(map(bool, row)) for row in head]
+    enough = max(len(used) - 1, min(len(used), 2))
+    wide = (i for i, count in enumerate(filled) if count >= enough)
+    row = next(wide, filled.index(max(filled)) if filled else 0)
+    return row + 1, known[row] if known else 0
+
+
+def listed(names: Sequence[str], most: int = 12) -> str:
+    shown = ", ".join(f"“{name[:40]}”" for name in names[:most])
+    return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")

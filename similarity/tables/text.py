@@ -1,0 +1,27 @@
+"""Bytes to text."""
+
+import re
+
+import charset_normalizer
+
+from similarity.errors import InputError
+
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+
+
+def decode(data: bytes, encoding: str | None) -> str:
+    """Read UTF-8, UTF-16 or Western Windows text, or the encoding that the user names.
+
+    Left to choose among all encodings, the library misreads short files without a word.
+    """
+    encodings = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
+    match = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=1.0).best()
+    if match is None:
+        raise InputError(
+            f"The file is not text in the encoding {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
+            "Save it as CSV UTF-8, or set Encoding (--encoding), such as cp1250, cp1251 or cp932."
+        )
+    text = str(match).removeprefix("\ufeff")
+    if len(_CONTROL.findall(text[:4000])) > 2 + len(text[:4000]) / 20:
+        raise InputError("The file is binary, not text. Give a CSV, Excel or Parquet file.")
+    return text

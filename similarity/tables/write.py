@@ -1,0 +1,75 @@
+"""Tables as files that open rightly in a spreadsheet, where users' text is never a formula."""
+
+import codecs
+import csv
+import io
+from concurrent.futures import ThreadPoolExecutor
+from typing import IO, Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from similarity.errors import InputError
+
+_FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r])"
+_SHEET_ROWS = 1_048_575
+
+
+def write_csv(frame: pd.DataFrame, stream: IO[bytes]) -> None:
+    """UTF-8 with six decimals. Text that would start a formula gets an apostrophe before it."""
+    header = io.StringIO()
+    names = _safe(pa.array([str(name) for name in frame.columns])).to_pylist()
+    csv.writer(header, lineterminator="\n").writerow(names)
+    stream.write(header.getvalue().encode())
+    table = pa.table([_safe(pa.array(cells)) for _, cells in frame.items()], names=names)
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        stream.writelines(pool.map(_encode, table.to_batches(50_000)))
+
+
+def to_csv(frame: pd.DataFrame) -> bytes:
+    """As `write_csv`, after the byte order mark that tells Excel that it is UTF-8."""
+    stream = io.BytesIO()
+    stream.write(codecs.BOM_UTF8)
+    write_csv(frame, stream)
+    return stream.getvalue()
+
+
+def to_xlsx(frame: pd.DataFrame) -> bytes:
+    """A workbook, in which codes also keep their leading zeros."""
+    import xlsxwriter
+
+    if len(frame) > _SHEET_ROWS:
+        raise InputError(f"{len(frame):,} rows are more than a worksheet holds. Take the CSV.")
+    stream = io.BytesIO()
+    with xlsxwriter.Workbook(stream, {"constant_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
+        sheet.freeze_panes(1, 0)
+        sheet.set_column(0, frame.shape[1], 18)
+        sheet.write_row(0, 0, list(frame.columns), book.add_format({"bold": True}))
+        for number, row in enumerate(frame.itertuples(index=False), start=1):
+            sheet.write_row(number, 0, [None if pd.isna(cell) else cell for cell in row])
+    return stream.getvalue()
+
+
+def _safe(cells: Any) -> Any:
+    if pa.types.is_dictionary(cells.type):
+        return pa.DictionaryArray.from_arrays(cells.indices, _safe(cells.dictionary))
+    if pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type):
+        return pc.replace_substring_regex(cells, _FORMULA, r"'\1")
+    return cells
+
+
+def _encode(batch: Any) -> bytes:
+    fixed = pa.decimal128(38, 6)
+    columns = [
+        c.cast(fixed, safe=False) if pa.types.is_floating(c.type) else c for c in batch.columns
+    ]
+    sink = io.BytesIO()
+    table = pa.table(columns, names=batch.schema.names)
+    pyarrow.csv.write_csv(
+        table, sink, pyarrow.csv.WriteOptions(include_header=False, batch_size=8192)
+    )
+    return sink.getvalue()

@@ -1,0 +1,36 @@
+"""Cosine, Euclidean distance and exact nearest rows. Knows nothing of products or text."""
+
+from similarity.vectors.index import Index, most_similar, top_k
+from similarity.vectors.jobs import chunks
+from similarity.vectors.pairs import cosine, euclidean
+from similarity.vectors.ranking import (
+    METRICS,
+    Metric,
+    Neighbours,
+    Overlaps,
+    Progress,
+    Ranking,
+    best,
+)
+from similarity.vectors.rows import Matrix, pattern, sum_squares, unit_rows, with_values
+
+__all__ = [
+    "METRICS",
+    "Index",
+    "Metric",
+    "Neighbours",
+    "Progress",
+    "Ranking",
+    "best",
+    "cosine",
+    "euclidean",
+    "most_similar",
+    "top_k",
+    "Matrix",
+    "Overlaps",
+    "pattern",
+    "sum_squares",
+    "unit_rows",
+    "with_values",
+    "chunks",
+]

@@ -1,0 +1,129 @@
+"""Exact nearest rows of a dense or sparse matrix."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from similarity.errors import InputError
+from similarity.vectors import blocks, jobs
+from similarity.vectors.ranking import (
+    METRICS,
+    Metric,
+    Neighbours,
+    Overlaps,
+    Progress,
+    Ranking,
+    level_ties,
+)
+from similarity.vectors.rows import Matrix, Rows, as_matrix, sum_squares, with_values
+
+PLAIN = Ranking()
+
+
+class Index:
+    """A matrix made ready for many queries."""
+
+    def __init__(self, matrix: Any) -> None:
+        self.rows = Rows(as_matrix(matrix))
+
+    def __len__(self) -> int:
+        return int(self.rows.matrix.shape[0])
+
+    def top_k(
+        self,
+        k: int,
+        metric: Metric = "cosine",
+        *,
+        rows: ArrayLike | None = None,
+        ranking: Ranking = PLAIN,
+        progress: Progress | None = None,
+    ) -> Neighbours:
+        """The k nearest to each of `rows` (by default, to all). `ranking` applies to cosine."""
+        if metric not in METRICS:
+            raise InputError(f"Expected the metric 'cosine' or 'euclidean', got {metric!r}.")
+        if not isinstance(k, int | np.integer) or k < 1:
+            raise InputError(f"Expected k to be a whole number, 1 or more, got {k!r}.")
+        queries = self._queries(rows)
+        out = Neighbours(np.full((len(queries), k), -1), np.zeros((len(queries), k)))
+        if metric == "cosine":
+            jobs.by_cosine(self._directions, queries, ranking, out, progress)
+            return Neighbours(out.indices, level_ties(out.scores).clip(-1, 1))
+        points, exponent = self._points
+        jobs.by_distance(points, queries, out, progress)
+        distances = np.ldexp(np.sqrt(np.abs(level_ties(out.scores))), exponent)
+        return Neighbours(out.indices, np.where(out.indices < 0, np.inf, distances))
+
+    def overlaps(
+        self, rows: ArrayLike | None, others: NDArray[np.intp], groups: NDArray[np.int32]
+    ) -> Overlaps:
+        """What each row shares with its `others`. `groups` labels the columns, in sorted order."""
+        shape = others.shape
+        out = Overlaps(
+            np.zeros(shape, np.int32), np.zeros(shape, np.int32), np.zeros(shape), np.zeros(shape)
+        )
+        jobs.overlaps(self.rows, self._queries(rows), others, groups, out)
+        return out
+
+    def cosines(self, vector: Matrix) -> NDArray[np.float64]:
+        """The cosine of a one-row matrix with every row; 0 where either is all zeros."""
+        lengths = np.sqrt(sum_squares(vector)[0] * self.rows.squares)
+        return (blocks.dots(self.rows, vector) / np.where(lengths > 0, lengths, 1)).clip(-1, 1)
+
+    def distances(self, vector: Matrix) -> NDArray[np.float64]:
+        """The Euclidean distance from a one-row matrix to every row."""
+        return np.sqrt(blocks.squared_distances(self.rows, vector))
+
+    def _queries(self, rows: ArrayLike | None) -> NDArray[np.intp]:
+        queries = np.arange(len(self)) if rows is None else np.asarray(rows)
+        wrong = queries.dtype.kind not in "iu" or ((queries < 0) | (queries >= len(self))).any()
+        if queries.size and wrong:
+            raise InputError(f"Expected row numbers from 0 to {len(self) - 1}, got {rows}.")
+        return queries.astype(np.intp)
+
+    @cached_property
+    def _exponents(self) -> NDArray[np.int32] | None:
+        """Each row's binary exponent, where some row's squares could overflow or vanish."""
+        squares = self.rows.squares[np.diff(self.rows.matrix.indptr) > 0]
+        if ((squares > 1e-20) & (squares < 1e20)).all():
+            return None
+        return np.frexp(abs(self.rows.matrix).max(axis=1).toarray())[1]
+
+    @cached_property
+    def _directions(self) -> Rows:
+        if self._exponents is None:
+            return self.rows
+        return self._scaled(np.repeat(self._exponents, np.diff(self.rows.matrix.indptr)))
+
+    @cached_property
+    def _points(self) -> tuple[Rows, int]:
+        if self._exponents is None:
+            return self.rows, 0
+        exponent = int(np.frexp(np.abs(self.rows.matrix.data).max())[1]) - 480
+        return self._scaled(exponent), exponent
+
+    def _scaled(self, exponents: Any) -> Rows:
+        return Rows(with_values(self.rows.matrix, np.ldexp(self.rows.matrix.data, -exponents)))
+
+
+def top_k(matrix: Any, k: int, metric: Metric = "cosine") -> Neighbours:
+    """For each row of a dense or sparse matrix, the k nearest other rows, best first.
+
+    Scores are cosines or distances. A cosine of 0 means nothing in common and is never listed.
+    Scores that agree to about 12 digits are tied, and the lower row number comes first.
+
+    >>> top_k([[1, 0], [3, 4], [0, 1]], 2).indices.tolist()
+    [[1, -1], [2, 0], [1, -1]]
+    """
+    return Index(matrix).top_k(k, metric)
+
+
+def most_similar(matrix: Any, i: int) -> int | None:
+    """The other row with the highest cosine to row i, or None where no row has anything in common.
+
+    >>> most_similar([[1, 0], [3, 4], [0, 1]], 0)
+    1
+    """
+    found = int(Index(matrix).top_k(1, rows=[i]).indices[0, 0])
+    return None if found < 0 else found

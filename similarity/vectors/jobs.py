@@ -1,0 +1,142 @@
+"""Run a search on the path that suits its size, in chunks, on every core."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from similarity.vectors import blocks
+from similarity.vectors.ranking import Neighbours, Overlaps, Progress, Ranking
+from similarity.vectors.rows import Matrix, Rows
+
+COMPILE_FROM = 2e7  # multiplications; SciPy finishes a smaller job before Numba has loaded
+ROW_COST = 2_000  # what the SciPy path spends on any row, in multiplications
+BLOCK = 4e6  # multiplications in a SciPy block, which bounds its memory
+WEIGHT_STEP = 2.0**-10  # weights in these steps are summed exactly, as integers
+THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+Task = Callable[[slice], None]
+
+
+def by_cosine(
+    rows: Rows,
+    queries: NDArray[np.intp],
+    ranking: Ranking,
+    out: Neighbours,
+    progress: Progress | None,
+) -> None:
+    work = rows.work[queries]
+    if not _compiles(work):
+        _run(lambda s: blocks.by_cosine(rows, queries[s], ranking, _part(out, s)), work, progress)
+        return
+    from similarity.vectors import kernel
+
+    n = rows.matrix.shape[0]
+    factors, unit = _factors(rows, ranking.weights)
+    boost = np.ones(n) if ranking.boost is None else ranking.boost
+    reach = boost / np.sqrt(np.where(rows.squares > 0, rows.squares, 1))
+    same = np.zeros(n, np.int32) if ranking.same is None else ranking.same.astype(np.int32)
+    apart = np.array(ranking.apart, np.int32).reshape(-1, n)
+    fixed = (
+        _unsigned(rows.matrix),
+        factors,
+        _unsigned(rows.columns),
+        None if rows.binary else rows.columns.data,
+        (rows.squares, boost, reach.astype(np.float32), rows.work),
+        (unit, float(ranking.damping), ranking.min_shared, same, apart),
+    )
+    _run(
+        lambda s: kernel.by_cosine(queries[s], *fixed, out.indices[s], out.scores[s]),
+        work,
+        progress,
+    )
+
+
+def by_distance(
+    rows: Rows, queries: NDArray[np.intp], out: Neighbours, progress: Progress | None
+) -> None:
+    work = rows.work[queries] + rows.matrix.shape[0]
+    if not _compiles(work):
+        _run(lambda s: blocks.by_distance(rows, queries[s], _part(out, s)), work, progress)
+        return
+    from similarity.vectors import kernel
+
+    by_row = (_unsigned(rows.matrix), rows.matrix.data)
+    fixed = (*by_row, _unsigned(rows.columns), rows.columns.data, rows.squares)
+    _run(
+        lambda s: kernel.by_distance(queries[s], *fixed, out.indices[s], out.scores[s]),
+        work,
+        progress,
+    )
+
+
+def overlaps(
+    rows: Rows,
+    queries: NDArray[np.intp],
+    others: NDArray[np.intp],
+    groups: NDArray[np.int32],
+    out: Overlaps,
+) -> None:
+    work = rows.work[queries]
+
+    def part(s: slice) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any], NDArray[Any]]:
+        return out.shared[s], out.groups[s], out.dot[s], out.largest[s]
+
+    if not _compiles(work):
+        blocks.overlaps(rows, queries, others, groups, out)
+        return
+    from similarity.vectors import kernel
+
+    by_row = (_unsigned(rows.matrix), rows.matrix.data)
+    fixed = (*by_row, _unsigned(rows.columns), None if rows.binary else rows.columns.data, groups)
+    _run(lambda s: kernel.overlaps(queries[s], others[s], *fixed, part(s)), work, None)
+
+
+def chunks(work: NDArray[np.float64], size: float) -> list[slice]:
+    """Consecutive runs of rows, each with about `size` of the work."""
+    cuts = np.flatnonzero(np.diff(np.cumsum(work) // size)) + 1
+    return [slice(a, b) for a, b in pairwise([0, *cuts.tolist(), len(work)])]
+
+
+def _compiles(work: NDArray[np.float64]) -> bool:
+    large = len(work) > 1 and work.sum() + ROW_COST * len(work) >= COMPILE_FROM
+    return bool(large) and find_spec("numba") is not None
+
+
+def _run(task: Task, work: NDArray[np.float64], progress: Progress | None) -> None:
+    size = min(max(work.sum() / 64, BLOCK), 50 * BLOCK) if _compiles(work) else BLOCK
+    parts = chunks(work, size)
+    if len(parts) == 1:
+        task(parts[0])
+        return
+    with ThreadPoolExecutor(THREADS) as pool:
+        try:
+            for done, _ in enumerate(pool.map(task, parts), start=1):
+                if progress:
+                    progress(done / len(parts))
+        finally:  # an interrupted caller should not wait for the rest
+            pool.shutdown(cancel_futures=True)
+
+
+def _factors(rows: Rows, weights: NDArray[np.float64] | None) -> tuple[NDArray[Any], float]:
+    """Each stored value times its column's weight, and the unit that they are counted in."""
+    matrix = rows.matrix
+    if weights is None:
+        return (np.ones(matrix.nnz, np.uint32) if rows.binary else matrix.data), 1.0
+    steps = weights / WEIGHT_STEP
+    if rows.binary and rows.squares.max() < 2**32 * WEIGHT_STEP and (steps == steps.round()).all():
+        return steps.astype(np.uint32)[matrix.indices], WEIGHT_STEP
+    return matrix.data * weights[matrix.indices], 1.0
+
+
+def _unsigned(matrix: Matrix) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
+    return matrix.indptr.view(np.uint32), matrix.indices.view(np.uint32)
+
+
+def _part(out: Neighbours, s: slice) -> Neighbours:
+    return Neighbours(out.indices[s], out.scores[s])

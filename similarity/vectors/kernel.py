@@ -1,0 +1,303 @@
+"""The compiled loops. They hold no GIL, and callers bring their own threads.
+
+Each query row walks its columns and adds into one accumulator per other row, so memory is one
+vector a thread whatever the skew. Indices are unsigned, which spares Numba's wrap-around tests.
+A `None` in place of the values means that they are all 1, and compiles to a loop without them.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from similarity.vectors import ranking
+from similarity.vectors.ranking import CLOSE
+
+Array = NDArray[Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
+AHEAD = 8  # how many columns ahead memory is asked for
+LANES = 32  # running maxima, kept side by side in vector registers
+
+
+def inner(function: Function) -> Function:
+    """Compile a helper that allocates nothing, and so can skip reference counting."""
+    return cast(Function, numba.njit(error_model="numpy", _nrt=False, forceinline=True)(function))
+
+
+def compiled(function: Function) -> Function:
+    jit = numba.njit(nogil=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # where no folder can be written, each process compiles anew
+        jit.enable_caching()
+    return cast(Function, jit)
+
+
+score, snap = inner(ranking.score), inner(ranking.snap)
+
+
+def _prefetch(_context: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        word = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
+        call = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(call, [address, word(0), word(3), word(1)])
+
+    return numba.void(array, index), generate
+
+
+prefetch = intrinsic(_prefetch)
+
+
+@inner
+def _fetch_ahead(
+    p: int, columns: Array, starts: Array, members: Array, values: Array | None
+) -> None:
+    """Ask for the columns that are soon to be walked; past a row's end, those of the next row."""
+    if p + 2 * AHEAD < len(columns):
+        prefetch(starts, columns[p + 2 * AHEAD])
+        first, end = starts[columns[p + AHEAD]], starts[columns[p + AHEAD] + 1]
+        prefetch(members, first)
+        prefetch(members, end)
+        if values is not None:
+            prefetch(values, first)
+            prefetch(values, (first + end) // 2)
+            prefetch(values, end)
+
+
+@inner
+def _accumulate(
+    i: int,
+    by_row: tuple[Array, Array],
+    factors: Array | None,
+    by_column: tuple[Array, Array],
+    values: Array | None,
+    sums: Array,
+    touched: Array | None,
+) -> int:
+    """Add factor × value to `sums` for every row in i's columns; list those rows in `touched`."""
+    (row_starts, columns), (starts, members) = by_row, by_column
+    count = np.uint64(0)
+    for p in range(np.int64(row_starts[i]), np.int64(row_starts[i + 1])):
+        _fetch_ahead(p, columns, starts, members, values)
+        column, factor = np.uint64(columns[p]), np.uint32(1) if factors is None else factors[p]
+        for q in range(np.uint64(starts[column]), np.uint64(starts[column + np.uint64(1)])):
+            j = members[q]
+            before = sums[j]
+            if touched is not None:
+                touched[count] = j
+                count += np.uint64(before == 0)
+            sums[j] = before + (factor if values is None else factor * values[q])
+    return int(count)
+
+
+@inner
+def _offer(j: int, value: float, indices: Array, scores: Array) -> None:
+    """Put j in its place in a list, if it earns one."""
+    key, place = snap(value), len(indices)
+    while place > 0:
+        rival, rival_key = indices[place - 1], snap(scores[place - 1])
+        if rival >= 0 and (rival_key > key or (rival_key == key and rival < j)):
+            break
+        if place < len(indices):
+            indices[place], scores[place] = rival, scores[place - 1]
+        place -= 1
+    if place < len(indices):
+        indices[place], scores[place] = j, value
+
+
+@inner
+def _estimate(
+    others: Array | None, sums: Array, reach: Array, lag: float, rough: Array, dots: Array
+) -> None:
+    """Move the sums of `others` (None: of every row) to `dots`, and score them in float32."""
+    for p in range(len(rough)):
+        j = np.uint64(p) if others is None else np.uint64(others[p])
+        dots[p] = sums[j]
+        sums[j] = 0
+        dot = np.float32(dots[p])
+        rough[p] = dot * reach[j] * (dot / (dot + np.float32(lag)) if lag else np.float32(1))
+
+
+@inner
+def _below(value: float) -> np.float32:
+    """Lower by far more than float32's error, so that a rough score never drops a winner."""
+    return np.float32(value - 1e-5 * abs(value) - 1e-30)
+
+
+@inner
+def _select(
+    i: int,
+    others: Array,
+    found: tuple[Array, Array, Array],
+    per_row: tuple[Array, Array, Array, Array],
+    limits: tuple[float, float, int, Array, Array],
+    indices: Array,
+    scores: Array,
+    floor: float,
+) -> None:
+    """Fill row i's list from those of `others` whose rough score reaches the floor."""
+    (rough, dots, shared), (squares, boost, _, _) = found, per_row
+    unit, damping, min_shared, same, apart = limits
+    bar = _below(floor)
+    for p in range(len(rough)):
+        if rough[p] < bar:
+            continue
+        j = others[p]
+        barred = dots[p] == 0 or boost[j] == 0 or j == i or same[j] != same[i]
+        for labels in range(len(apart)):
+            barred = barred or apart[labels, j] == apart[labels, i]
+        if barred or (min_shared > 1 and shared[j] < min_shared):
+            continue
+        _offer(
+            j, score(dots[p] * unit, squares[i] * squares[j], damping, boost[j]), indices, scores
+        )
+        if indices[-1] >= 0:
+            bar = max(bar, _below(scores[-1] * np.sqrt(squares[i]) / unit))
+
+
+@inner
+def _floor(rough: Array, lanes: Array, k: int) -> float:
+    """A value that k + 1 rough scores reach, and few others: found with no branch per score."""
+    if len(rough) < LANES or k >= LANES:
+        return -np.inf
+    bits, best = rough.view(np.int32), lanes.view(np.int32)
+    best[:] = 0
+    for start in range(0, len(bits) - LANES + 1, LANES):
+        for lane in range(LANES):
+            best[lane] = max(best[lane], bits[np.uint64(start + lane)])
+    floor = np.float32(0)
+    for lane in range(LANES):
+        reached = 0
+        for other in range(LANES):
+            reached += best[other] >= best[lane]
+        floor = max(floor, lanes[lane] if reached > k else np.float32(0))
+    return floor if floor > 0 else -np.inf
+
+
+@compiled
+def by_cosine(
+    queries: Array,
+    by_row: tuple[Array, Array],
+    factors: Array,
+    by_column: tuple[Array, Array],
+    values: Array | None,
+    per_row: tuple[Array, Array, Array, Array],
+    limits: tuple[float, float, int, Array, Array],
+    indices: Array,
+    scores: Array,
+) -> None:
+    """`factors` are the rows' weighted values in multiples of a unit, in the accumulator's type."""
+    (_, _, reach, work), (unit, damping, min_shared, same, apart) = per_row, limits
+    n = len(work)
+    sums, dots, shared = (
+        np.zeros(n, factors.dtype),
+        np.empty(n, factors.dtype),
+        np.zeros(n, np.uint32),
+    )
+    touched, everyone = np.empty(n + 1, np.uint32), np.arange(n).astype(np.uint32)
+    rough, lanes = np.empty(n, np.float32), np.empty(LANES, np.float32)
+    filtered = min_shared > 1 or len(apart) > 0 or same.any()
+    for place in range(len(queries)):
+        i = queries[place]
+        if work[i] > n / 4:  # scanning every row is cheaper than listing the ones touched
+            _accumulate(i, by_row, factors, by_column, values, sums, None)
+            count, others = n, everyone
+            _estimate(None, sums, reach, damping / unit, rough, dots)
+        else:
+            count, others = (
+                _accumulate(i, by_row, factors, by_column, values, sums, touched),
+                touched,
+            )
+            _estimate(others, sums, reach, damping / unit, rough[:count], dots)
+        if min_shared > 1:
+            shared[:] = 0
+            _accumulate(i, by_row, None, by_column, None, shared, None)
+        floor = -np.inf if filtered else _floor(rough[:count], lanes, indices.shape[1])
+        found = (rough[:count], dots, shared)
+        _select(i, others, found, per_row, limits, indices[place], scores[place], floor)
+
+
+@compiled
+def by_distance(
+    queries: Array,
+    by_row: tuple[Array, Array],
+    row_values: Array,
+    by_column: tuple[Array, Array],
+    values: Array,
+    squares: Array,
+    indices: Array,
+    scores: Array,
+) -> None:
+    row_starts, columns = by_row
+    sums = np.zeros(len(squares))
+    for place, i in enumerate(queries):
+        span = slice(row_starts[i], row_starts[i + 1])
+        _accumulate(i, by_row, row_values, by_column, values, sums, None)
+        bar = np.inf
+        for j in range(len(squares)):
+            both = squares[i] + squares[j]
+            squared = both - 2 * sums[j]
+            if squared - 1e-11 * both > bar or j == i:
+                continue
+            if squared < CLOSE * both:
+                theirs = slice(row_starts[j], row_starts[j + 1])
+                squared = _gap(columns[span], row_values[span], columns[theirs], row_values[theirs])
+            _offer(j, -squared, indices[place], scores[place])
+            if indices[place, -1] >= 0:
+                bar = -scores[place, -1]
+        sums[:] = 0
+
+
+@inner
+def _gap(mine: Array, a: Array, theirs: Array, b: Array) -> float:
+    """Σ (a - b)² of two sparse rows."""
+    total, p, q = 0.0, 0, 0
+    while p < len(mine) or q < len(theirs):
+        left = q == len(theirs) or (p < len(mine) and mine[p] <= theirs[q])
+        right = p == len(mine) or (q < len(theirs) and theirs[q] <= mine[p])
+        total += ((a[p] if left else 0.0) - (b[q] if right else 0.0)) ** 2
+        p, q = p + left, q + right
+    return total
+
+
+@compiled
+def overlaps(
+    queries: Array,
+    others: Array,
+    by_row: tuple[Array, Array],
+    row_values: Array,
+    by_column: tuple[Array, Array],
+    values: Array | None,
+    groups: Array,
+    out: tuple[Array, Array, Array, Array],
+) -> None:
+    (row_starts, columns), (starts, members) = by_row, by_column
+    shared, distinct, dot, largest = out
+    slots = np.zeros(len(row_starts), np.uint32)  # 1 + each row's place in the query's list
+    group, part = np.empty(others.shape[1], np.int64), np.empty(others.shape[1])
+    for place, i in enumerate(queries):
+        listed = others[place][others[place] >= 0]
+        slots[listed], group[:] = np.arange(len(listed)) + 1, -1
+        for p in range(np.int64(row_starts[i]), np.int64(row_starts[i + 1])):
+            _fetch_ahead(p, columns, starts, members, values)
+            prefetch(groups, columns[min(p + AHEAD, len(columns) - 1)])
+            column = np.uint64(columns[p])
+            for q in range(np.uint64(starts[column]), np.uint64(starts[column + np.uint64(1)])):
+                if slots[members[q]]:
+                    slot = slots[members[q]] - 1
+                    if group[slot] != groups[column]:
+                        group[slot], part[slot] = groups[column], 0.0
+                        distinct[place, slot] += 1
+                    product = 1.0 if values is None else row_values[p] * values[q]
+                    part[slot] += product
+                    shared[place, slot] += 1
+                    dot[place, slot] += product
+                    largest[place, slot] = max(largest[place, slot], part[slot])
+        slots[listed] = 0

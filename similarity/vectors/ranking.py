@@ -1,0 +1,82 @@
+"""What "best" means: the score, the tie rule, and the shape of an answer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Metric = Literal["cosine", "euclidean"]
+METRICS: tuple[Metric, ...] = ("cosine", "euclidean")
+Progress = Callable[[float], object]
+"""Called on the caller's thread with the share of the work that is done."""
+
+CLOSE = 1 / 64
+"""Below this share of |a|² + |b|², a squared distance is summed from the differences, because
+|a|² + |b|² - 2a·b has cancelled too many of its digits."""
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours:
+    """Arrays of shape (rows, k), best first.
+
+    An unfilled place has index -1, and a score of 0 by cosine or infinity by distance.
+    """
+
+    indices: NDArray[np.intp]
+    scores: NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class Overlaps:
+    """What each pair of a `Neighbours` has in common, in arrays of the same shape."""
+
+    shared: NDArray[np.int32]  # columns that both rows fill
+    groups: NDArray[np.int32]  # distinct groups among those columns
+    dot: NDArray[np.float64]
+    largest: NDArray[np.float64]  # the most that one group adds to the dot product
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """Departures from plain cosine, for matrices with no negative value.
+
+    With d = Σ weights·a·b, row b scores d / (|a||b|) × d / (d + damping) × boost[b].
+    """
+
+    damping: float = 0.0
+    weights: NDArray[np.float64] | None = None  # per column, in (0, 1]
+    boost: NDArray[np.float64] | None = None  # per row, in [0, 1]; 0 bars the row
+    min_shared: int = 1  # columns that a pair must share
+    same: NDArray[np.int32] | None = None  # a pair must have equal labels here
+    apart: tuple[NDArray[np.int32], ...] = ()  # and different labels in each of these
+
+
+def score(dot: Any, squares: Any, damping: float, boost: Any) -> Any:
+    """The formula of `Ranking`, for numbers or arrays. `squares` is |a|²|b|²."""
+    return dot / np.sqrt(squares) * (dot / (dot + damping)) * boost
+
+
+def snap(value: Any) -> Any:
+    """Round to 40 bits, about 12 digits, so that rounding error does not decide a tie."""
+    spread = value * 8193.0  # Veltkamp's splitting, with 2¹³ + 1
+    return spread - (spread - value)
+
+
+def best(scores: NDArray[np.float64], ids: NDArray[Any], k: int) -> NDArray[np.intp]:
+    """Positions of the k highest scores, best first. Of tied scores the lower id wins."""
+    keys = snap(scores)
+    kept = np.flatnonzero(keys >= np.partition(keys, -k)[-k]) if len(keys) > k else None
+    if kept is None:
+        return np.lexsort((ids, -keys))
+    return kept[np.lexsort((ids[kept], -keys[kept]))[:k]]
+
+
+def level_ties(scores: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Give each run of tied scores the value of its first, so that a list never rises."""
+    keys = snap(scores)
+    starts = np.ones(scores.shape, dtype=bool)
+    starts[:, 1:] = keys[:, 1:] != keys[:, :-1]
+    first = np.maximum.accumulate(starts * np.arange(scores.shape[1]), axis=1)
+    return np.take_along_axis(scores, first, axis=1)
