@@ -38,6 +38,13 @@ class CustomerResult:
     ndcg: float
     best_sellers_ndcg: float
 
+    @property
+    def verdict(self) -> str:
+        return (
+            f"Offers to {self.customers:,} returning customers scored an NDCG at {K} of "
+            f"{self.ndcg:.3f}, against {self.best_sellers_ndcg:.3f} for best-sellers."
+        )
+
 
 @dataclass(frozen=True)
 class Backtest:
@@ -49,6 +56,14 @@ class Backtest:
     results: list[Result]
     verdict: str
     offers: CustomerResult | None = None
+
+    @property
+    def method(self) -> str:
+        drawn = "drawn at random with a fixed seed, as there are no usable dates"
+        return (
+            f"Learnt by {self.by} from {self.train_orders:,} orders {f'before {self.cut}' if self.cut else drawn}, "
+            f"and tested on {self.test_orders:,} others that hold two or more known products."
+        )
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,9 @@ def for_customers(
 
 def customer_names(recommender: Recommender) -> "pd.Series[str]":
     """The named customers who bought something, those with the most products first."""
-    ids, matrix = recommender.purchases.customer_ids, recommender.purchases.matrix("customer")
+    if (ids := recommender.purchases.customer_ids) is None:
+        return pd.Series([], dtype="str")
+    matrix = recommender.purchases.matrix("customer")
     order = np.argsort(-matrix.sizes, kind="stable")
     return pd.Series(ids.take(matrix.codes[order][matrix.codes[order] < len(ids)]), dtype="str")
 

@@ -128,7 +128,7 @@ class Recommender:
             allowed &= products.in_stock.to_numpy()
         if self.catalogue is not None:
             apart.append(self.source.astype(np.int32))  # a borrowed list leaves out its lender
-            if filters.no_variants:
+            if not filters.variants:
                 apart.append(pd.factorize(products.family)[0].astype(np.int32))
         boost = allowed * (1.0 if ranking.boost is None else ranking.boost)
         return replace(

@@ -12,6 +12,7 @@ from similarity.tables import FileOptions, decode
 Layout = Literal["lines", "product-rows", "buyer-rows", "baskets"]
 Basis = Literal["order", "customer"]
 Score = Literal["damped", "binary", "quantity"]
+SEVERAL = ("status", "returned")  # the roles that take every column that fits
 T = TypeVar("T")
 
 
@@ -74,7 +75,7 @@ class Filters(Section, frozen=True):
     category: Literal["any", "same", "other"] = "any"
     never: tuple[str, ...] = ()
     in_stock: bool = False
-    no_variants: bool = True
+    variants: bool = False  # of the product itself
     borrow: bool = True
 
 

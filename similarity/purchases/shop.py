@@ -14,13 +14,18 @@ from similarity.vectors import Progress
 Shop = Literal["woocommerce", "shopify"]
 TRIAL = 5  # products in a trial file
 SHOPIFY_MOST = 10  # links that a product can have
+_WOOCOMMERCE = "In WooCommerce's product importer, tick “Update existing products”."
+_SHOPIFY = (
+    "The way the cell lists handles has not been tried against a live Shopify store. Import a few "
+    "products first, with the option to overwrite matching handles, and check them."
+)
 
 
 @dataclass(frozen=True, eq=False)
 class ShopFile:
     rows: pd.DataFrame  # the file: only products that gain a link, since a blank cell clears links
     changes: pd.DataFrame  # product, kept, added
-    left_out: int  # products with suggestions that the file cannot refer to
+    notes: list[str]
 
     @property
     def trial(self) -> pd.DataFrame:
@@ -67,7 +72,10 @@ def shop_file(
     if not shopify:
         table = table.drop(columns="Title").set_axis(["SKU", "Cross-sells"], axis=1)
     summary = pd.DataFrame(changes, columns=["product", "kept", "added", "borrowed"])
-    return ShopFile(table, summary, pairs.source[~usable].nunique())
+    notes = [_SHOPIFY if shopify else _WOOCOMMERCE]
+    if left_out := pairs.source[~usable].nunique():
+        notes.append(f"Products left out, as the file cannot safely refer to them: {left_out:,}.")
+    return ShopFile(table, summary, notes)
 
 
 def _checked(catalogue: Catalogue | None, shop: Shop) -> Catalogue:

@@ -1,6 +1,6 @@
 """Files to tables of text cells, and tables to files that are safe in a spreadsheet."""
 
-from similarity.tables.column import Column
+from similarity.tables.column import Column, tidy
 from similarity.tables.dates import parse_dates
 from similarity.tables.grid import File, FileOptions, Source
 from similarity.tables.numbers import decimal_marks, is_number, parse_numbers
@@ -24,6 +24,7 @@ __all__ = [
     "parse_dates",
     "parse_numbers",
     "read_table",
+    "tidy",
     "to_csv",
     "to_xlsx",
     "write_csv",

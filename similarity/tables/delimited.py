@@ -98,15 +98,15 @@ def _guess_separator(utf8: bytes) -> str:
     """The one that gives most rows the same width; of equals, the one that gives most columns."""
     lines = io.StringIO(utf8[:130_000].decode(errors="ignore"), newline=None).readlines()
 
-    def evenness(separator: str) -> tuple[int, int]:
-        rows = islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), HEAD)
-        widths = Counter(len(row) for row in rows if len(row) > 1)
-        return max(
-            ((count + widths.total(), width) for width, count in widths.items()), default=(0, 0)
-        )
+    def evenness(separator: str) -> tuple[float, int]:
+        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        widths = Counter(map(len, islice(filter(None, rows), HEAD)))
+        split = widths.total() - widths[1]
+        shares = [((n + split) / 2 / widths.total(), w) for w, n in widths.items() if w > 1]
+        return max(shares, default=(0, 0))
 
     found = max(SEPARATORS.values(), key=evenness)
-    return found if evenness(found)[0] else ","
+    return found if evenness(found)[0] >= 0.2 else ","
 
 
 def _quoted_by_the_book(utf8: bytes, separator: str) -> bool:

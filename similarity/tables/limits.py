@@ -25,9 +25,9 @@ def check_cell(length: int) -> None:
 
 
 def check_rows(count: int, limit: int) -> None:
-    more = "Export a shorter period." if limit == ROWS else "The `similarity` command takes more."
+    more = "Export a shorter period." if limit == ROWS else "The “similarity” command takes more."
     check(count, limit, "rows", more)
 
 
 def check_unpacked(size: int) -> None:
-    check(size, UNPACKED, "bytes once unpacked", "Give the `similarity` command a plain CSV.")
+    check(size, UNPACKED, "bytes once unpacked", "Give the “similarity” command a plain CSV.")

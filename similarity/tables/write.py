@@ -14,7 +14,7 @@ import pyarrow.csv
 from similarity.errors import InputError
 
 _FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r])"
-_SHEET_ROWS = 1_048_575
+SHEET_ROWS = 1_048_575
 
 
 def write_csv(frame: pd.DataFrame, stream: IO[bytes]) -> None:
@@ -40,7 +40,7 @@ def to_xlsx(frame: pd.DataFrame) -> bytes:
     """A workbook, in which codes also keep their leading zeros."""
     import xlsxwriter
 
-    if len(frame) > _SHEET_ROWS:
+    if len(frame) > SHEET_ROWS:
         raise InputError(f"{len(frame):,} rows are more than a worksheet holds. Take the CSV.")
     stream = io.BytesIO()
     with xlsxwriter.Workbook(stream, {"constant_memory": True}) as book:

@@ -7,6 +7,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from similarity.errors import InputError
+
 Metric = Literal["cosine", "euclidean"]
 METRICS: tuple[Metric, ...] = ("cosine", "euclidean")
 Progress = Callable[[float], object]
@@ -66,6 +68,8 @@ def snap(value: Any) -> Any:
 
 def best(scores: NDArray[np.float64], ids: NDArray[Any], k: int) -> NDArray[np.intp]:
     """Positions of the k highest scores, best first. Of tied scores the lower id wins."""
+    if k < 1:
+        raise InputError(f"Expected a list length of 1 or more, got {k}.")
     keys = snap(scores)
     kept = np.flatnonzero(keys >= np.partition(keys, -k)[-k]) if len(keys) > k else None
     if kept is None:

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from similarity.purchases.lines import Lines
 from similarity.purchases.reading.carry import Fields
-from similarity.purchases.receipt import USED, Reason
 from similarity.purchases.reading.vocabulary import cells
+from similarity.purchases.receipt import USED, Reason
 from similarity.tables import Column, FileOptions, decimal_marks, parse_numbers
 
 Mask = NDArray[np.bool_]

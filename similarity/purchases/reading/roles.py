@@ -7,11 +7,10 @@ from msgspec.structs import asdict
 
 from similarity.errors import InputError
 from similarity.purchases.reading.vocabulary import DATA, DOUBTFUL, QUALIFIED, cells, roles_of
-from similarity.purchases.settings import Columns
+from similarity.purchases.settings import SEVERAL, Columns
 from similarity.tables import Column, Table, header_key, is_number, listed
 
 Roles = dict[str, list[str]]
-SEVERAL = ("status", "returned")  # roles that take every column that fits
 
 
 def recognise(row: Sequence[str]) -> int:

@@ -1,0 +1,47 @@
+"""One call from a file or a DataFrame to a DataFrame of results."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from similarity.documents.corpus import read_corpus
+from similarity.documents.neighbours import all_neighbours, rank
+from similarity.documents.space import Space
+from similarity.purchases.reading import read_purchases
+from similarity.purchases.recommender import Recommender
+from similarity.purchases.settings import Basis, Score, Settings, changed
+from similarity.tables import Source
+from similarity.vectors import Metric
+
+
+def recommend(
+    source: Source,
+    product: str | None = None,
+    *,
+    top: int = 10,
+    by: Basis | None = None,
+    score: Score = "damped",
+) -> pd.DataFrame:
+    """The products most like one product (by code or name), or most like each, with the evidence.
+
+    >>> lines = pd.DataFrame({"order": [1, 1, 2, 2], "product": ["Mug", "Tea", "Mug", "Tea"]})
+    >>> recommend(lines, "Mug")[["similar", "cosine", "shared"]].values.tolist()
+    [['Tea', 1.0, 2]]
+    """
+    settings = changed(Settings(), top=top, scoring={"by": by, "score": score})
+    recommender = Recommender(read_purchases(source), settings.scoring)
+    return recommender.table(top) if product is None else recommender.similar(str(product), top)
+
+
+def nearest_documents(
+    source: Source | Sequence[Source],
+    query: str | None = None,
+    *,
+    top: int = 10,
+    metric: Metric = "cosine",
+) -> pd.DataFrame:
+    """The documents nearest to the one with this title, or to each, on unnormalised TF-IDF."""
+    space = Space(read_corpus(source))
+    if query is None:
+        return all_neighbours(space, metric, top)
+    return rank(space, space.document(query), metric).table(top)

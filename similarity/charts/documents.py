@@ -1,0 +1,119 @@
+"""Altair charts of document lengths, and texts with their shared words marked."""
+
+import html
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from similarity.charts.theme import COLOUR, NAME, NEUTRAL, QUERY, SYMBOL
+from similarity.documents.lengths import LengthView
+from similarity.documents.neighbours import Ranked
+from similarity.documents.pairs import marked
+from similarity.vectors import Metric
+
+MOST_DOTS = 2000
+MOST_TEXT = 30_000  # characters
+
+
+def histogram(view: LengthView, metric: Metric) -> Any:
+    """One metric's neighbours against the corpus, on the bins and the scale that both metrics share."""
+    shares = view.histogram()
+    groups = {"corpus": "Corpus", metric: f"{NAME[metric]} neighbours"}
+    data = shares[shares.group.isin(list(groups))].replace({"group": groups})
+    inset = (data.end / data.start) ** np.where(data.group == "Corpus", 0.03, 0.25)
+    data = data.assign(left=data.start * inset, right=data.end / inset, zero=0)
+    scale = alt.Scale(type="log", domain=[shares.start.min(), shares.end.max()], nice=False)
+    colour = alt.Scale(domain=list(groups.values()), range=[NEUTRAL + "77", COLOUR[metric]])
+    bars = (
+        alt.Chart(data)
+        .mark_rect()
+        .encode(
+            x=alt.X(
+                "left:Q",
+                scale=scale,
+                title="Words",
+                axis=alt.Axis(format="~s", grid=False, tickCount=5),
+            ),
+            x2="right:Q",
+            y=alt.Y(
+                "share:Q",
+                title="Share",
+                axis=alt.Axis(format="%"),
+                scale=alt.Scale(domain=[0, shares.share.max() * 1.45]),
+            ),
+            y2="zero:Q",
+            color=alt.Color("group:N", scale=colour, legend=alt.Legend(title=None, orient="top")),
+            tooltip=["group", "start", "end", alt.Tooltip("share:Q", format=".1%")],
+        )
+    )
+    marks = pd.DataFrame(
+        {
+            "words": [max(view.query, 1), view.corpus.mean(), view.neighbours[metric].mean()],
+            "label": ["Query", "Corpus mean", "Their mean"],
+            "colour": [QUERY, NEUTRAL, COLOUR[metric]],
+            "height": shares.share.max() * np.array([1.35, 1.22, 1.09]),
+        }
+    )
+    marks["label"] += marks.words.map(" {:,.0f}".format)
+    base = alt.Chart(marks).encode(
+        x="words:Q", y="height:Q", color=alt.Color("colour:N", scale=None)
+    )
+    rules = base.mark_rule(strokeDash=[4, 3], strokeWidth=1.5).encode(y2=alt.datum(0))
+    labels = base.mark_text(dy=-7, fontWeight="bold").encode(text="label:N")
+    return alt.layer(bars, rules, labels).resolve_scale(color="independent").properties(height=290)
+
+
+def scatter(ranked: Ranked, metric: Metric, top: int) -> Any:
+    """Length against distance to the query. Of a large corpus, the neighbours and an even sample."""
+    near, space = ranked.rows(top), ranked.space
+    rest = np.setdiff1d(ranked.candidates[:: len(ranked.candidates) // MOST_DOTS + 1], near)
+    rows = np.append(rest, near)
+    data = pd.DataFrame(
+        {
+            "title": [space.titles[row] for row in rows],
+            "words": space.words[rows],
+            "distance": ranked.distances[rows],
+            "group": ["Others"] * len(rest) + [f"{NAME[metric]} neighbours"] * len(near),
+        }
+    )
+    groups, legend = ["Others", f"{NAME[metric]} neighbours"], alt.Legend(title=None, orient="top")
+    return (
+        alt.Chart(data, height=360)
+        .mark_point(filled=True, opacity=1)
+        .encode(
+            x=alt.X(
+                "words:Q",
+                title="Words",
+                scale=alt.Scale(type="log", nice=False, padding=10),
+                axis=alt.Axis(format="~s", tickCount=5),
+            ),
+            y=alt.Y("distance:Q", title=f"{NAME[metric]} distance", scale=alt.Scale(zero=False)),
+            color=alt.Color(
+                "group:N",
+                scale=alt.Scale(domain=groups, range=[NEUTRAL + "77", COLOUR[metric]]),
+                legend=legend,
+            ),
+            shape=alt.Shape(
+                "group:N",
+                scale=alt.Scale(domain=groups, range=["circle", SYMBOL[metric]]),
+                legend=legend,
+            ),
+            size=alt.Size("group:N", scale=alt.Scale(domain=groups, range=[25, 90]), legend=legend),
+            tooltip=["title", "words", alt.Tooltip("distance:Q", format=".4f")],
+        )
+    )
+
+
+def highlighted(text: str, words: pd.DataFrame) -> str:
+    """HTML in which a word is the darker, the more it adds to the cosine."""
+    weights = dict(zip(words.word, words.contribution / words.contribution.max(), strict=True))
+    pieces = [
+        f'<mark style="color:inherit;background:{COLOUR["cosine"]}{round(50 + 130 * weight):02x}">{html.escape(piece)}</mark>'
+        if weight
+        else html.escape(piece)
+        for piece, weight in marked(text[:MOST_TEXT], weights)
+    ]
+    rest = f" … [{len(text) - MOST_TEXT:,} more characters]" if len(text) > MOST_TEXT else ""
+    return f'<div dir="auto" style="white-space:pre-wrap;font-size:.9rem">{"".join(pieces)}{rest}</div>'

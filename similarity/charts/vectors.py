@@ -1,0 +1,161 @@
+"""Vectors as arrows from the origin, on equal axes, in the plane or in space."""
+
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from similarity.charts.theme import COLOUR, DASH, NEUTRAL, QUERY, literal
+from similarity.geometry import LETTERS, Points, Scene, angle, arc
+from similarity.vectors import euclidean
+
+Frame = tuple[float, float, float, float]  # left, right, bottom, top
+
+
+def figure(
+    scene: Scene, guides: bool = False, unit: bool = False, frame: Frame | None = None
+) -> go.Figure:
+    """`guides` adds the circle and the wedge through the query's nearest, and `unit` the unit circle."""
+    points, flat = scene.points, scene.points.shape[1] == 2
+    lengths = np.linalg.norm(points, axis=1)
+    traces = _guides(scene) if guides and flat else []
+    if unit and flat:
+        traces.append(_line(_circle(np.zeros(2), 1), NEUTRAL, 1, "dot", name="Unit circle"))
+    for n, (i, j) in enumerate(combinations(range(len(points)), 2)):
+        a, b = points[i], points[j]
+        traces.append(
+            _line(
+                points[[i, j]],
+                COLOUR["euclidean"],
+                2,
+                DASH["euclidean"],
+                name="Distance",
+                showlegend=not n,
+            )
+        )
+        traces.append(
+            _label((a + b) / 2, f"{euclidean(a, b):.3g}", COLOUR["euclidean"], "top right")
+        )
+        if a.any() and b.any():
+            sweep = arc(a, b, (0.75, 0.5, 0.28)[n] * min(lengths[lengths > 0]))
+            traces.append(_line(sweep, COLOUR["cosine"], 2.5, name="Angle", showlegend=not n))
+            if i == 0:
+                traces.append(
+                    _label(
+                        sweep[len(sweep) // 2], f"{angle(a, b):.1f}°", COLOUR["cosine"], "top right"
+                    )
+                )
+
+    colours = [QUERY, NEUTRAL, NEUTRAL][: len(points)]
+    for point, colour in zip(points, colours, strict=True):
+        arrow = _line(np.array([0 * point, point]), colour, 3 if flat else 6, showlegend=False)
+        if flat:
+            head = {
+                "symbol": "arrow",
+                "angleref": "previous",
+                "size": [0, 16],
+                "color": colour,
+                "opacity": 1,
+                "line_width": 0,
+            }
+            arrow.update(mode="lines+markers", marker=head)
+        traces.append(arrow)
+    names = [
+        letter if name == letter else f"{letter}: {literal(name, 30)}"
+        for letter, name in zip(LETTERS, scene.names, strict=False)
+    ]
+    handle = {"size": 28 if flat else 6, "color": colours, "opacity": 0.25 if flat else 1}
+    sides = ["top center" if point[1] > 0 else "bottom center" for point in points]
+    tips = {
+        "mode": "markers+text",
+        "text": names[: len(points)],
+        "textposition": sides,
+        "textfont": {"size": 15},
+    }
+    traces.append(_trace(points, marker=handle, meta="tips", showlegend=False, **tips))
+
+    layout: dict[str, Any] = {
+        "height": 520,
+        "margin": {"l": 0, "r": 0, "t": 10, "b": 0},
+        "legend": {"orientation": "h", "y": -0.06, "itemclick": False, "itemdoubleclick": False},
+        "hovermode": False,
+    }
+    left, right, bottom, top = frame or framing(
+        np.vstack([points, [[1, 1], [-1, -1]]]) if unit and flat else points
+    )
+    axis = {"fixedrange": True, "showgrid": True, "zeroline": True, "zerolinecolor": NEUTRAL}
+    if flat:
+        layout |= {"dragmode": False, "xaxis": axis | {"range": [left, right]}}
+        layout["yaxis"] = axis | {"range": [bottom, top], "scaleanchor": "x"}
+    else:
+        reach = {"range": [points.min(initial=0) * 1.1, points.max() * 1.1], "title": ""}
+        layout["scene"] = {
+            "aspectmode": "cube",
+            "xaxis": reach,
+            "yaxis": reach,
+            "zaxis": reach,
+            "camera": {"eye": {"x": 1.5, "y": -1.3, "z": 0.9}},
+        }
+    return go.Figure(traces, layout)
+
+
+def framing(points: Points) -> Frame:
+    low, high = points[:, :2].min(axis=0, initial=0), points[:, :2].max(axis=0, initial=0)
+    margin = 0.16 * (high - low).max() or 1
+    return low[0] - margin, high[0] + margin, low[1] - margin, high[1] + margin
+
+
+def _guides(scene: Scene) -> list[Any]:
+    """Whatever lies inside the circle is nearer by distance; inside the wedge, nearer by angle."""
+    query = scene.points[0]
+    radius = euclidean(query, scene.points[scene.nearest("euclidean")[0]])
+    shapes = [("euclidean", "As near by distance", _circle(query, radius))]
+    for nearest in scene.nearest("cosine")[:1]:
+        half = np.radians(angle(query, scene.points[nearest]))
+        turns = np.arctan2(query[1], query[0]) + np.linspace(-half, half, 60)
+        rim = 20 * np.abs(scene.points).max() * np.column_stack([np.cos(turns), np.sin(turns)])
+        shapes.append(("cosine", "As near by angle", np.vstack([[0, 0], rim, [0, 0]])))
+    return [
+        _line(
+            outline,
+            _tint(COLOUR[metric], 0.5),
+            1,
+            DASH[metric],
+            name=name,
+            fill="toself",
+            fillcolor=_tint(COLOUR[metric], 0.08),
+        )
+        for metric, name, outline in shapes
+    ]
+
+
+def _circle(centre: Points, radius: float) -> Points:
+    turns = np.linspace(0, 2 * np.pi, 120)
+    return centre + radius * np.column_stack([np.cos(turns), np.sin(turns)])
+
+
+def _tint(colour: str, opacity: float) -> str:
+    return f"rgba({','.join(map(str, bytes.fromhex(colour[1:])))},{opacity})"
+
+
+def _trace(points: Points, **style: Any) -> Any:
+    kind = go.Scatter if points.shape[1] == 2 else go.Scatter3d
+    return kind(**dict(zip("xyz", points.T.tolist(), strict=False)), **style)
+
+
+def _line(points: Points, colour: str, width: float, dash: str = "solid", **style: Any) -> Any:
+    return _trace(
+        points, mode="lines", line={"color": colour, "width": width, "dash": dash}, **style
+    )
+
+
+def _label(point: Points, text: str, colour: str, side: str) -> Any:
+    return _trace(
+        point[None],
+        mode="text",
+        text=[text],
+        textposition=side,
+        textfont={"color": colour, "size": 13},
+        showlegend=False,
+    )

@@ -1,0 +1,47 @@
+"""The `similarity` command."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import NoReturn
+
+from similarity.cli import documents, purchases, reports
+from similarity.cli.serve import serve
+from similarity.errors import InputError
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or (words[0].startswith("--") and "." in words[0]):
+        return serve(words)
+    parser = Parser(
+        prog="similarity",
+        description="With no command, start the dashboard. Streamlit's flags, such as "
+        "--server.port 8600, are passed on to it.",
+    )
+    parser.add_argument("--version", action="version", version=version("similarity"))
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for module in purchases, reports, documents:
+        module.register(commands.add_parser)
+    arguments = parser.parse_args(words)
+    try:
+        arguments.run(arguments)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"similarity: {error}", file=sys.stderr)
+        return 1
+    except MemoryError:
+        print("similarity: The file needs more memory than this machine has.", file=sys.stderr)
+        return 1
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 130
+    return 0

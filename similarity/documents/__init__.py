@@ -1,0 +1,1 @@
+"""From texts to TF-IDF vectors, their neighbours, and why the two metrics disagree."""

@@ -1,0 +1,157 @@
+"""Titled texts, from a table, JSON Lines, or many text files."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from similarity.documents.counts import Counts, count_terms
+from similarity.errors import InputError
+from similarity.tables import (
+    File,
+    FileOptions,
+    Source,
+    Table,
+    decode,
+    file_bytes,
+    header_key,
+    listed,
+    read_table,
+    tidy,
+)
+
+_TITLES = """title name subject headline documenttitle productname titel betreff titre sujet nom titulo
+asunto nombre filename document file id ticketid docid key sku uri url"""
+_TEXTS = """text body content fulltext description abstract summary message article review comment bodyhtml
+productdescription reviewtext beschreibung inhalt texte contenu texto contenido descripcion"""
+TITLES, TEXTS = _TITLES.split(), _TEXTS.split()
+TEXT_FILES = (".txt", ".md", ".markdown")
+AS_IT_COMES = FileOptions()
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    titles: list[str]  # all different
+    texts: list[str]
+    counts: Counts
+    columns: list[str] = field(default_factory=list)  # of the table, if it came from one
+    sheets: tuple[str, ...] = ()
+    title_column: str | None = None
+    text_columns: tuple[str, ...] = ()
+
+    @classmethod
+    def of(
+        cls, titles: Sequence[str], texts: Sequence[str], places: Sequence[str] = (), **table: Any
+    ) -> "Corpus":
+        """A title that is blank or not unique gets its place, such as `row 7`, added to it."""
+        places = places or [f"no. {n}" for n in range(1, len(titles) + 1)]
+        titles = [" ".join(title.split()) for title in titles]
+        while repeated := {title for title, n in Counter(titles).items() if n > 1 or not title}:
+            titles = [
+                (f"{title} ({place})" if title else place.capitalize())
+                if title in repeated
+                else title
+                for title, place in zip(titles, places, strict=True)
+            ]
+        return cls(titles, list(texts), count_terms(texts), **table)
+
+
+def read_corpus(
+    sources: Source | Sequence[Source],
+    options: FileOptions = AS_IT_COMES,
+    title: str | None = None,
+    text: Sequence[str] = (),
+) -> Corpus:
+    """One table, or text files with a document each. A folder stands for the text files in it."""
+    given = (
+        list(sources)
+        if isinstance(sources, Sequence) and not isinstance(sources, str)
+        else [sources]
+    )
+    if len(given) == 1 and isinstance(given[0], str | Path) and Path(given[0]).is_dir():
+        found = sorted(p for p in Path(given[0]).rglob("*") if p.suffix.lower() in TEXT_FILES)
+        return _from_files(found, options.encoding)
+    if len(given) != 1:
+        return _from_files(given, options.encoding)
+    table = read_table(given[0], options, _recognise)
+    if _name(given[0]).suffix.lower() in TEXT_FILES and not (text or _recognise(table.header)):
+        raise InputError(
+            "One text file is one document, with nothing to compare. Give two or more."
+        )
+    return _from_table(table, title, text)
+
+
+def outline(source: Source, options: FileOptions) -> tuple[list[str], tuple[str, ...]]:
+    """A table's columns and sheets, to correct its settings with."""
+    table = read_table(source, options, _recognise)
+    return table.names, table.sheets
+
+
+def _from_table(table: Table, title: str | None, text: Sequence[str]) -> Corpus:
+    if not table.sample:
+        raise InputError("The file has a header but no rows below it.")
+    keys = {header_key(name): name for name in reversed(table.names)}
+    sizes = {name: sum(len(row[i]) for row in table.sample) for i, name in enumerate(table.names)}
+    chosen = [table.find(name) for name in text] or [
+        n for n in table.names if header_key(n) in TEXTS
+    ]
+    if not chosen:
+        chosen = [max(sizes, key=sizes.__getitem__)]
+        if sizes[chosen[0]] < 12 * len(table.sample):
+            raise InputError(
+                f"No column of texts was found among {listed(table.names)}. Name it `text`, or "
+                "choose it (--text-column)."
+            )
+    if title is None:
+        spare = [name for name in table.names if name not in chosen and sizes[name]]
+        known = [keys[key] for key in TITLES if keys.get(key) in spare]
+        title = next(iter(known + spare), "")
+    title = title and table.find(title)
+    columns, overlong = table.columns([*chosen, *([title] if title else [])])
+    for row in overlong[:1]:
+        raise table.overlong(row)
+    parts = zip(*(columns[name].tolist() for name in chosen), strict=True)
+    texts = ["\n\n".join(filter(None, part)) for part in parts]
+    titles = columns[title].tolist() if title else [""] * len(texts)
+    blank = np.flatnonzero([not (a or b) for a, b in zip(titles, texts, strict=True)])
+    rows = np.setdiff1d(np.arange(len(texts)), table.empty(blank))
+    return Corpus.of(
+        [titles[row] for row in rows],
+        [texts[row] for row in rows],
+        [f"row {table.number(row)}" for row in rows],
+        columns=table.names,
+        sheets=table.sheets,
+        title_column=title or None,
+        text_columns=tuple(chosen),
+    )
+
+
+def _from_files(sources: Sequence[Source], encoding: str | None) -> Corpus:
+    ordered = sorted(sources, key=_name)
+    texts = []
+    for source in ordered:
+        if _name(source).suffix.lower() not in TEXT_FILES:
+            raise InputError(
+                f"Give one table, or only .txt and .md files. “{_name(source).name}” is neither."
+            )
+        try:
+            texts.append(tidy(decode(file_bytes(source), encoding)))
+        except InputError as error:
+            raise InputError(f"{_name(source).name}: {error}") from error
+    return Corpus.of([tidy(_name(source).stem) for source in ordered], texts)
+
+
+def _recognise(row: Sequence[str]) -> int:
+    """A text column is enough to mark the header, and so counts twice."""
+    keys = {header_key(cell) for cell in row[:200] if len(cell) < 40}
+    return 2 * bool(keys.intersection(TEXTS)) + bool(keys.intersection(TITLES))
+
+
+def _name(source: Source) -> PurePath:
+    if isinstance(source, pd.DataFrame):
+        return PurePath()
+    return PurePath(source.name if isinstance(source, File) else source)

@@ -1,0 +1,58 @@
+"""Words in any script.
+
+A word is a run of letters, digits and marks. Scripts written without spaces have no such runs, so
+there the terms are each pair of neighbouring characters, and each Chinese character by itself.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import pairwise
+
+import regex
+
+_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_UNSPACED = rf"[[{_SCRIPTS}]&&\p{{L}}]"
+_LETTER = rf"[[\p{{L}}\p{{N}}_]--{_UNSPACED}]"
+_JOINERS = "\u00ad\u200c\u200d\ufe0f"
+_RUN = regex.compile(
+    rf"(?V1)({_UNSPACED}[{_UNSPACED}\p{{M}}]*)|{_LETTER}[{_LETTER}\p{{M}}{_JOINERS}]*"
+)
+_CHARACTER = regex.compile(r"\X")
+_HAN = regex.compile(r"\p{Han}")
+_ASCII_WORD = re.compile(r"\w+")
+_NO_JOINERS = dict.fromkeys(map(ord, _JOINERS))
+
+
+def spans(text: str) -> Iterator[tuple[int, int, str]]:
+    """Where each term starts and ends in the text, and the term."""
+    for run in _RUN.finditer(text):
+        if not run[1]:
+            yield run.start(), run.end(), _fold(run[0])
+            continue
+        characters = list(_CHARACTER.finditer(text, run.start(), run.end()))
+        for one in characters:
+            if len(characters) == 1 or _HAN.match(one[0]):
+                yield one.start(), one.end(), _fold(one[0])
+        for first, second in pairwise(characters):
+            yield first.start(), second.end(), _fold(first[0] + second[0])
+
+
+def terms(text: str) -> list[str]:
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
+    return [term for _, _, term in spans(text)]
+
+
+def length(text: str) -> int:
+    """Words as a word processor counts them: between spaces, or a character each without them."""
+    total = 0
+    for chunk in text.split():
+        runs = [] if chunk.isascii() else list(_RUN.finditer(chunk))
+        unspaced = any(run[1] for run in runs)
+        total += sum(len(_CHARACTER.findall(r[0])) if r[1] else 1 for r in runs) if unspaced else 1
+    return total
+
+
+def _fold(word: str) -> str:
+    return unicodedata.normalize("NFKC", word.translate(_NO_JOINERS)).lower()

@@ -1,0 +1,1 @@
+"""Read-only snapshots of results, the store that serves them, and offline reports."""

@@ -1,0 +1,103 @@
+"""What goes into a snapshot. Only the fields named here can reach a recipient."""
+
+from dataclasses import asdict
+
+import msgspec
+import pandas as pd
+
+from similarity.documents.lengths import LengthView
+from similarity.documents.space import Space, Weighting
+from similarity.purchases.recommender import Recommender
+from similarity.sharing.snapshot import Snapshot
+from similarity.vectors import METRICS, Metric
+
+MIN_BUYERS = 3
+LIST_COLUMNS = """product_id product rank similar_id similar score cosine shared with_product
+with_similar total rate rate_low rate_high lift buyers top_buyer_share caution by borrowed_from"""
+
+
+def of_purchases(
+    recommender: Recommender,
+    lists: pd.DataFrame,
+    product: str,
+    min_buyers: int = MIN_BUYERS,
+    verdict: str | None = None,
+) -> Snapshot:
+    """Lists without their thin pairs. Ranks stay as the sender saw them, gaps and all.
+
+    A product that hardly anyone bought is not even named, unless the link opens on it.
+    """
+    shown = lists.loc[lists.buyers >= min_buyers, LIST_COLUMNS.split()]
+    ids = recommender.products.id
+    named = (
+        (recommender.purchases.totals.buyers >= min_buyers)
+        | ids.isin(shown.product_id)
+        | (ids == product)
+    )
+    withheld = ids.map(lists.product_id[lists.buyers < min_buyers].value_counts()).fillna(0)
+    products = recommender.products[["id", "name"]].assign(withheld=withheld.astype(int))[named]
+    filters = msgspec.to_builtins(recommender.filters)
+    about = {
+        "product": product,
+        "scoring": msgspec.to_builtins(recommender.scoring) | {"by": recommender.by},
+        "filters": filters | {"never": len(filters["never"])},
+        "best_seller": int(recommender.matrix.counts.max()),
+        "min_buyers": min_buyers,
+        "withheld": len(lists) - len(shown),
+        "verdict": verdict,
+    }
+    return Snapshot("purchases", about, {"products": products, "lists": shown})
+
+
+def of_documents(
+    space: Space, lists: dict[Metric, pd.DataFrame], title: str, metric: Metric, with_text: bool
+) -> Snapshot:
+    documents = pd.DataFrame({"title": space.titles, "words": space.words})
+    if with_text:
+        documents["text"] = space.texts
+    about = {"document": title, "metric": metric, "weighting": asdict(space.weighting)}
+    neighbours = {
+        str(m): lists[m][["query", "rank", "title", "distance", "words"]] for m in METRICS
+    }
+    return Snapshot("documents", about, {"documents": documents, **neighbours})
+
+
+def neighbours_in(snapshot: Snapshot, title: str) -> tuple[dict[Metric, pd.DataFrame], LengthView]:
+    """One document's two lists in a documents snapshot, and their lengths."""
+    documents = snapshot.tables["documents"]
+    tables = {
+        m: snapshot.tables[m].loc[lambda t: t["query"] == title].drop(columns="query")
+        for m in METRICS
+    }
+    words = int(documents.words[documents.title == title].iloc[0])
+    return tables, LengthView.of(documents.words.to_numpy(), tables, words)
+
+
+def settings_in(snapshot: Snapshot) -> str:
+    """The settings behind a snapshot, in words."""
+    about = snapshot.about
+    if snapshot.kind == "documents":
+        return Weighting(**about["weighting"]).in_words()
+    scoring, filters = about["scoring"], about["filters"]
+    parts = [f"{scoring['score'].capitalize()} score, by {scoring['by']}"]
+    if scoring["score"] == "damped":
+        parts.append(
+            "damping {damping:g}, large orders {large_orders:g}, popularity {popularity:g}".format(
+                **scoring
+            )
+        )
+    wording = {
+        "start": "from {}",
+        "end": "to {}",
+        "min_shared": "at least {} shared",
+        "category": "{} category only",
+        "never": "{} never suggested",
+        "in_stock": "in stock only",
+    }
+    idle = {"min_shared": 1, "category": "any"}
+    parts += [
+        text.format(filters[k])
+        for k, text in wording.items()
+        if filters[k] and filters[k] != idle.get(k)
+    ]
+    return "; ".join(parts) + "."

@@ -1,0 +1,61 @@
+"""One view as a self-contained HTML file. Purchases and documents pass through a snapshot first,
+so that a report can show no more than a link does."""
+
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from similarity.charts import theme, vectors
+from similarity.geometry import LETTERS, Scene
+from similarity.purchases import evidence
+from similarity.sharing import contents
+from similarity.sharing.snapshot import Snapshot
+
+_TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True)
+
+
+def of_purchases(snapshot: Snapshot, product: str) -> bytes:
+    lists, products = snapshot.tables["lists"], snapshot.tables["products"].set_index("id")
+    pairs = evidence.explained(lists[lists.product_id == product])
+    return _render(
+        "purchases",
+        title=f"Products most like {products.name[product]}",
+        settings=contents.settings_in(snapshot),
+        pairs=list(pairs.itertuples()),
+        withheld=products.withheld[product],
+        about=snapshot.about,
+    )
+
+
+def of_documents(snapshot: Snapshot, title: str) -> bytes:
+    tables, lengths = contents.neighbours_in(snapshot, title)
+    shares = lengths.histogram().pivot(index=["start", "end"], columns="group", values="share")
+    return _render(
+        "documents",
+        title=f"Documents nearest to {title}",
+        settings=contents.settings_in(snapshot),
+        tables={metric: table.to_dict("records") for metric, table in tables.items()},
+        sentence=lengths.sentence(),
+        bins=shares.reset_index().to_dict("records"),
+        tallest=shares.max(axis=None),
+    )
+
+
+def of_geometry(scene: Scene) -> bytes:
+    figure = vectors.figure(scene).update_layout(template="plotly_white")
+    plot = figure.to_html(full_html=False, include_plotlyjs=True, config={"displayModeBar": False})
+    points = zip(LETTERS, scene.points, strict=False)
+    return _render(
+        "geometry",
+        title="Angle against distance",
+        settings="; ".join(
+            f"{name} ({', '.join(f'{x:.6g}' for x in point)})" for name, point in points
+        ),
+        plot=Markup(plot),
+        pairs=scene.table(),
+    )
+
+
+def _render(name: str, **values: Any) -> bytes:
+    return _TEMPLATES.get_template(f"{name}.html").render(theme=theme, **values).encode()

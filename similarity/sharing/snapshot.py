@@ -1,0 +1,56 @@
+"""The stored format: a zip of `manifest.json` and a Parquet file for each table.
+
+Every later release must open every earlier version. docs/sharing.md lists the fields.
+"""
+
+import io
+import json
+import zipfile
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import pandas as pd
+import pyarrow as pa
+
+from similarity.errors import InputError
+
+VERSION = 1
+Kind = Literal["purchases", "documents"]
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    kind: Kind
+    about: dict[str, Any]
+    tables: dict[str, pd.DataFrame]
+
+    def to_bytes(self) -> bytes:
+        manifest = {
+            "version": VERSION,
+            "kind": self.kind,
+            "about": self.about,
+            "tables": [*self.tables],
+        }
+        stream = io.BytesIO()
+        with zipfile.ZipFile(stream, "w") as archive:
+            archive.writestr("manifest.json", json.dumps(manifest, indent=1))
+            for name, table in self.tables.items():
+                archive.writestr(
+                    f"{name}.parquet", table.to_parquet(index=False, compression="zstd")
+                )
+        return stream.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Snapshot":
+        try:
+            archive = zipfile.ZipFile(io.BytesIO(data))
+            manifest = json.loads(archive.read("manifest.json"))
+            if manifest["version"] <= VERSION:
+                files = {name: archive.read(f"{name}.parquet") for name in manifest["tables"]}
+                tables = {name: pd.read_parquet(io.BytesIO(file)) for name, file in files.items()}
+                return cls(manifest["kind"], manifest["about"], tables)
+        except (zipfile.BadZipFile, KeyError, ValueError, pa.ArrowException) as error:
+            raise InputError(
+                "The snapshot behind this link is damaged. Ask for a new link."
+            ) from error
+        raise InputError("This link was made by a newer release of Similarity than this server's.")

@@ -1,0 +1,1 @@
+"""The Documents page, in parts."""

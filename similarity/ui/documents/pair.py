@@ -1,0 +1,68 @@
+"""The query and one other document: where it ranks, and why."""
+
+import streamlit as st
+from scipy import sparse
+
+from similarity.charts import documents as charts
+from similarity.charts.theme import NAME
+from similarity.documents.pairs import explain
+from similarity.documents.space import Query
+from similarity.ui import links, vector_links, widgets
+from similarity.ui.documents.controls import Bench
+from similarity.ui.widgets import number
+from similarity.vectors import METRICS
+
+MARKED = 30  # words
+
+
+def ranks(bench: Bench, label: str) -> Query:
+    """Pick the other document, and say where each metric puts it."""
+    space, options = bench.data.space, bench.data.options
+    nearest = space.titles[bench.ranked["cosine"].rows(1)[0]]
+    picker, *figures = st.columns([2, 1, 1], gap="medium", vertical_alignment="bottom")
+    with picker:
+        other = space.document(
+            options.pick(label, **bench.link.bind(links.choice("other", options.labels, nearest)))
+        )
+    for column, metric in zip(figures, METRICS[::-1], strict=True):
+        place = bench.ranked[metric].rank_of(other.row or 0)
+        missing = "the query" if other.row == bench.query.row else "no shared word"
+        column.metric(f"{NAME[metric]} rank", f"{place:,}" if place else missing)
+    return other
+
+
+def why(bench: Bench) -> None:
+    query, other = bench.query, ranks(bench, "Compare with")
+    pair = explain(bench.data.space, query, other)
+    words, parts = st.columns(2, gap="medium")
+    with words:
+        st.write(f"**Cosine {pair.cosine:.4f}**, the sum over {len(pair.words):,} shared words")
+        bar = st.column_config.ProgressColumn(
+            "Adds",
+            format="%.4f",
+            max_value=float(pair.words.contribution.max()) if len(pair.words) else 1,
+            color="primary",
+        )
+        st.dataframe(
+            pair.words,
+            column_config={"word": "Word", "contribution": bar},
+            hide_index=True,
+            height=248,
+        )
+    with parts:
+        st.write(f"**Euclidean distance {pair.distance:.4f}**, whose square has two parts")
+        st.latex(
+            r"d^2 = \underbrace{(|a| - |b|)^2}_{size} + \underbrace{2|a||b|(1 - \cos)}_{direction}"
+        )
+        widgets.table(
+            pair.parts(),
+            {"part": "Part", "value": number("Adds", "%.4g"), "share": number("Share", "percent")},
+        )
+        vectors = sparse.vstack([query.vector, other.vector], format="csr")
+        vector_links.button(vectors, [query.title, other.title], bench.data.uploaded)
+    st.caption(f"The {MARKED} words that add most are marked, the darker the more.")
+    for column, document in zip(st.columns(2, gap="medium"), (query, other), strict=True):
+        column.text(f"{document.title} ({document.words:,} words)")
+        column.container(height=380).html(
+            charts.highlighted(document.text, pair.words.head(MARKED))
+        )

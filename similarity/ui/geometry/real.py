@@ -1,0 +1,43 @@
+"""Choose real products or documents to draw."""
+
+import streamlit as st
+
+from similarity.documents.space import Weighting
+from similarity.purchases.recommender import Recommender
+from similarity.ui import vector_links, work
+from similarity.ui.documents.source import sample_space
+from similarity.ui.purchases.source import groceries
+from similarity.ui.widgets import Options
+from similarity.vectors import Matrix
+
+
+def show() -> None:
+    kind = st.radio("Draw", ["Products", "Documents"], horizontal=True)
+    vectors, options, uploaded = _products() if kind == "Products" else _documents()
+    source = "your upload" if uploaded else "the sample"
+    chosen = options.pick_many(
+        f"Two for the plane, or three for space, from {source}", 3, key=f"real.{kind}"
+    )
+    rows, names = [options.values.index(v) for v in chosen], [options.labels[v] for v in chosen]
+    st.button(
+        "Draw them",
+        disabled=len(chosen) < 2,
+        on_click=lambda: vector_links.draw(vectors[rows], names, uploaded),
+    )
+
+
+def _products() -> tuple[Matrix, Options, bool]:
+    """As the Recommender page last had them."""
+    key, recommender = work.latest("recommender") or (("groceries",), Recommender(groceries()))
+    options = work.remember("real products", key, lambda: Options.of_products(recommender.products))
+    return recommender.index.rows.matrix, options, isinstance(key[0], tuple)
+
+
+def _documents() -> tuple[Matrix, Options, bool]:
+    uploaded = work.latest("space")
+    key, space = uploaded or ("addresses", sample_space(Weighting()))
+    return (
+        space.vectors,
+        work.remember("real titles", key, lambda: Options(space.titles)),
+        bool(uploaded),
+    )

@@ -1,0 +1,1 @@
+"""The Recommender page, in parts."""

@@ -1,0 +1,77 @@
+"""The Backtest tab."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import TypeVar
+
+import pandas as pd
+import streamlit as st
+
+from similarity.charts import products as charts
+from similarity.purchases.backtest import Result, backtest, tune
+from similarity.purchases.data import Purchases
+from similarity.purchases.settings import Scoring
+from similarity.ui import widgets, work
+from similarity.ui.purchases import saved
+from similarity.ui.purchases.controls import Bench
+from similarity.ui.widgets import number
+from similarity.vectors import Progress
+
+T = TypeVar("T")
+
+
+def show(bench: Bench) -> None:
+    found = work.remember("backtest", bench.key, lambda: _run(bench, backtest, "Backtesting"))
+    st.write(f"**{found.verdict}**")
+    st.caption(f"{found.method} Filters on what is suggested play no part.")
+    if not found.results:
+        return
+    _results(found.results)
+    if found.offers:
+        st.caption(found.offers.verdict)
+
+    st.subheader("Tune for this file", anchor=False)
+    st.caption(
+        "Tries bases, damping, popularity and the weight of large orders, on a part of the training orders."
+    )
+    if work.recall("tuning", bench.key) is None and not st.button("Tune for this file"):
+        return
+    tuned = work.remember("tuning", bench.key, lambda: _run(bench, tune, "Tuning"))
+    st.write(tuned.verdict)
+    if tuned.before and tuned.after:
+        _results([tuned.before, tuned.after])
+        s = tuned.scoring
+        st.caption(
+            f"By {s.by}, damping {s.damping:g}, large orders {s.large_orders:g}, popularity {s.popularity:g}."
+        )
+        st.button(
+            "Apply these settings", type="primary", on_click=saved.apply, args=(bench.link, s)
+        )
+
+
+def _run(bench: Bench, job: Callable[[Purchases, Scoring, Progress], T], label: str) -> T:
+    recommender = bench.recommender
+    purchases = bench.data.purchases.between(recommender.filters.start, recommender.filters.end)
+    widest = purchases.matrix(purchases.bases[-1]).presence
+    with (
+        st.spinner(f"{label}…"),
+        work.room_to_compare(widest, 10),
+        work.progress(label) as progress,
+    ):
+        return job(purchases, recommender.scoring, progress)
+
+
+def _results(results: list[Result]) -> None:
+    chart, figures = st.columns(2, gap="medium", vertical_alignment="center")
+    with chart:
+        widgets.plot(charts.hit_rates(results))
+    with figures:
+        table = pd.DataFrame(map(asdict, results))
+        table[["hit_rate", "low", "high", "coverage"]] *= 100
+        titles = {"hit_rate": "Hit rate", "low": "From", "high": "To", "coverage": "Coverage"}
+        widgets.table(
+            table,
+            {"method": "Method"}
+            | {name: number(title, "%.1f%%") for name, title in titles.items()},
+        )
+        st.caption("Coverage is the share of products that appear in any list.")

@@ -1,0 +1,98 @@
+"""What was understood of an upload, with a control for every guess."""
+
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from similarity.errors import InputError
+from similarity.purchases import summary
+from similarity.purchases.data import Purchases
+from similarity.purchases.reading import outline
+from similarity.purchases.receipt import Outline
+from similarity.purchases.settings import SEVERAL, Reading
+from similarity.tables import File
+from similarity.ui import file_options, widgets, work
+from similarity.ui.file_options import bound, override
+from similarity.ui.purchases.saved import correct
+
+
+def show(purchases: Purchases, reading: Reading) -> None:
+    receipt = purchases.receipt
+    rows, rules = st.columns(2, gap="large")
+    with rows:
+        st.write(f"**{summary.balance(purchases)}**")
+        if receipt.set_aside:
+            reasons = pd.DataFrame(receipt.set_aside.items(), columns=["reason", "rows"])
+            widgets.table(reasons, {"reason": "Set aside because", "rows": widgets.number("Rows")})
+            widgets.download("Rows set aside", "set-aside.csv", receipt.set_aside_rows)
+        if labels := sorted({*receipt.not_products, *reading.cleaning.keep}):
+            st.text(
+                f"Not taken for products: {', '.join(list(receipt.not_products)[:40]) or 'none'}"
+            )
+            binding = bound("keep", list(reading.cleaning.keep), partial(_set, "cleaning", "keep"))
+            st.multiselect("Restore as products", labels, **binding)
+    with rules:
+        _rules(reading)
+    _controls(reading, receipt.outline, receipt.roles)
+
+
+def repair(file: File, reading: Reading) -> None:
+    """The same controls, for a file that cannot be read as things stand."""
+    known = None
+    with suppress(InputError), work.room_to_read([file]):
+        known = outline(file, reading)
+    _controls(reading, known, None)
+    with st.expander("Cleaning"):
+        _rules(reading)
+
+
+def _rules(reading: Reading) -> None:
+    for rule, label in summary.RULES.items():
+        st.toggle(
+            label, **bound(rule, getattr(reading.cleaning, rule), partial(_set, "cleaning", rule))
+        )
+
+
+def _controls(reading: Reading, known: Outline | None, roles: dict[str, list[str]] | None) -> None:
+    if known:
+        st.write("**The first rows**")
+        st.dataframe(known.preview, hide_index=True)
+        st.write("**The role of each column**")
+        with st.container(horizontal=True):
+            with st.container(width=416):
+                guess = "" if reading.layout else summary.LAYOUTS[known.layout]
+                override(
+                    "Layout", summary.LAYOUTS, reading.layout, lambda v: correct(layout=v), guess
+                )
+            for role in summary.ROLES:
+                with st.container(width=200):
+                    _role(role, getattr(reading.columns, role), known.columns[:500], roles)
+    st.write("**How the file is written**")
+    sheets = known.sheets if known else ()
+    file_options.show(
+        reading.file, sheets, lambda changes: correct(file=changes), "purchases", numbers=True
+    )
+
+
+def _role(role: str, value: Any, columns: list[str], roles: dict[str, list[str]] | None) -> None:
+    found, change = (roles or {}).get(role, []), partial(_set, "columns", role)
+    if role in SEVERAL:
+        shown = found if value is None else [name for name in value if name]
+        st.multiselect(
+            summary.ROLES[role],
+            [*dict.fromkeys([*columns, *shown])],
+            placeholder="None",
+            **bound(role, shown, change),
+        )
+        return
+    guess = "" if roles is None or value is not None else next(iter(found), "None")
+    override(
+        summary.ROLES[role], {"": "None"} | {name: name for name in columns}, value, change, guess
+    )
+
+
+def _set(section: str, name: str, value: Any) -> None:
+    correct(**{section: {name: value}})

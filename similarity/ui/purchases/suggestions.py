@@ -1,0 +1,79 @@
+"""One product's list, and the evidence for a pair in it. A snapshot shows the same."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from similarity.charts import products as charts
+from similarity.purchases import evidence
+from similarity.purchases.settings import Scoring
+from similarity.ui import links, widgets
+from similarity.ui.links import Link
+from similarity.ui.widgets import number
+
+
+def columns(by: str) -> dict[str, Any]:
+    return {
+        "score": number("Score", "%.4f"),
+        "cosine": number("Cosine", "%.4f"),
+        "shared": number(f"Shared {by}s"),
+    }
+
+
+def show(link: Link, pairs: pd.DataFrame, scoring: Scoring, best_seller: int) -> tuple[Any, Any]:
+    """Returns the selected pair, and the card that explains it."""
+    ids, first = pairs.similar_id.tolist(), next(pairs.itertuples())
+    param = links.choice("pair", ids, ids[0])
+    place, key = ids.index(link.get(param)), f"pairs.{hash((first.product_id, *ids))}"
+    if first.borrowed_from:
+        st.text(
+            f"This product has no sales, so its list is borrowed from {first.borrowed_from}, which is described most like it."
+        )
+    reading = [
+        f"{'⚠ ' + p.caution.capitalize() + ': ' if p.caution else ''}{p.shared:,} of {p.with_product:,} ({p.rate:.0%}), {p.lift:,.1f} times the usual rate"
+        for p in pairs.itertuples()
+    ]
+    twins = pairs.similar.duplicated(keep=False) | (pairs.similar == pairs["product"])
+    shown = pairs.assign(
+        why=reading,
+        similar=pairs.similar.mask(twins, pairs.similar + " (" + pairs.similar_id + ")"),
+    )
+    code = {"similar_id": "Code"} if (pairs.similar_id != pairs.similar).any() else {}
+    widgets.table(
+        shown,
+        {
+            "rank": number("#", width=36),
+            "similar": "Product",
+            **code,
+            **columns(str(first.by)),
+            "why": f"Of this product's {first.by}s",
+        },
+        key=key,
+        on_select=lambda: link.set(param, ids[st.session_state[key].selection.rows[0]]),
+        selection_mode="single-row-required",
+        selection_default={"selection": {"rows": [place]}},
+    )
+    chart, why = st.columns(2, gap="medium")
+    with chart:
+        widgets.plot(charts.ranking(shown))
+    pair, card = next(pairs.iloc[[place]].itertuples()), why.container(border=True, key="why")
+    with card:
+        _why(pair, scoring, best_seller)
+    return pair, card
+
+
+def _why(pair: Any, scoring: Scoring, best_seller: int) -> None:
+    st.write("**Why this pair**")
+    st.text(evidence.sentence(pair))
+    st.caption(
+        f"The true rate is likely between {pair.rate_low:.1%} and {pair.rate_high:.1%} (95% interval). "
+        f"Distinct buyers: {pair.buyers:,}; the largest supplies {pair.top_buyer_share:.0%} of the overlap."
+    )
+    if pair.caution:
+        st.warning(f"This pair rests on {pair.caution}.".replace("on mostly", "mostly on"))
+    counts = evidence.two_by_two(pair).rename_axis(f"{pair.by.capitalize()}s")
+    st.dataframe(counts, column_config={name: number(name) for name in counts.columns})
+    st.code(
+        "\n".join(evidence.derivation(pair, scoring, best_seller)), language=None, wrap_lines=True
+    )

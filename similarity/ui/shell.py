@@ -1,0 +1,55 @@
+"""What surrounds every page: navigation, and the sidebar that keeps the uploads."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from similarity.samples import APP_FOLDER
+from similarity.ui import stored, text, uploads
+from similarity.ui.links import Link
+
+TITLES = {"recommender": "Recommender", "documents": "Documents", "geometry": "Geometry"}
+_STYLE = """<style>
+[data-testid="stMainBlockContainer"] { padding-top: 4.2rem; max-width: 84rem; }
+@media (min-width: 50rem) { [data-testid="stMainBlockContainer"] { padding-inline: 2.5rem; } }
+</style>"""
+
+
+def run() -> None:
+    current = _navigation()
+    st.set_page_config(f"{current.title} · Similarity", "📐", layout="wide")
+    st.html(_STYLE)
+    stored.keep_sweeping()
+    name = current.url_path or "recommender"
+    with st.sidebar:
+        st.session_state["sidebar"] = st.container()
+        uploads.show(name)
+    if (wanted := st.session_state.pop("go_to", name)) != name:
+        st.switch_page(page(wanted))
+    current.run()
+
+
+@contextmanager
+def opened(name: str) -> Iterator[Link]:
+    """The body of a page, in which bad input becomes a message."""
+    # On a cold server, Streamlit runs a deep link's file from pages/ alone and skips app.py.
+    # Once it has seen the navigation, it starts from app.py.
+    if (sidebar := st.session_state.pop("sidebar", None)) is None:
+        _navigation()
+        st.rerun()
+    link = Link(name, sidebar)
+    with text.errors_shown():
+        if key := link.text("revoke"):
+            stored.revoke_page(key)
+        yield link
+
+
+def page(name: str) -> StreamlitPage:
+    path = APP_FOLDER / "pages" / f"{name}.py"
+    return st.Page(path, title=TITLES[name], url_path=name, default=name == "recommender")
+
+
+def _navigation() -> StreamlitPage:
+    return st.navigation([page(name) for name in TITLES], position="top")

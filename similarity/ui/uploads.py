@@ -1,0 +1,69 @@
+"""The uploaders. They live in the sidebar, because one on a page is emptied by a page switch."""
+
+from typing import Any
+
+import streamlit as st
+
+from similarity.tables import File
+from similarity.ui import links, work
+
+
+def show(page: str) -> None:
+    """The present page's come first."""
+    for part in (_documents, _purchases) if page == "documents" else (_purchases, _documents):
+        with st.container(key=part.__name__):
+            part()
+    st.caption(
+        "Uploads stay in memory for your visit alone. Nothing is stored unless you share it."
+    )
+
+
+def files(name: str) -> list[File]:
+    return [File(upload.name, upload.getvalue()) for upload in _held(name)]
+
+
+def identity(name: str) -> tuple[str, ...]:
+    """New for each upload, even of a file with the same name. Empty where there is none."""
+    return tuple(upload.file_id for upload in _held(name))
+
+
+def _held(name: str) -> list[Any]:
+    held = st.session_state.get(f"upload.{name}") or []
+    return held if isinstance(held, list) else [held]
+
+
+def _purchases() -> None:
+    st.file_uploader(
+        "Upload purchases",
+        key="upload.purchases",
+        help="Order lines, a matrix or baskets, as CSV, Excel or Parquet, just as exported.",
+        on_change=_switch,
+        args=("purchases", "recommender"),
+    )
+    with st.expander("Catalogue and saved settings"):
+        st.file_uploader(
+            "Catalogue",
+            key="upload.catalogue",
+            help="A Shopify or WooCommerce product export, or a table of codes, names and stock.",
+        )
+        st.file_uploader(
+            "Settings", key="upload.settings", help="A .toml file saved from this page."
+        )
+
+
+def _documents() -> None:
+    st.file_uploader(
+        "Upload documents",
+        key="upload.documents",
+        accept_multiple_files=True,
+        help="One table with a title and a text column, JSON Lines, or many .txt and .md files.",
+        on_change=_switch,
+        args=("documents", "documents"),
+    )
+
+
+def _switch(name: str, page: str) -> None:
+    work.forget()
+    links.restart(page, {"data": ["upload"]} if _held(name) else {})
+    if _held(name):
+        st.session_state["go_to"] = page

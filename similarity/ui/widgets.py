@@ -1,0 +1,138 @@
+"""Pieces that more than one page uses."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from similarity.errors import InputError
+from similarity.tables import to_csv, to_xlsx
+from similarity.ui import links, uploads
+from similarity.ui.links import Link
+
+LISTED_WHOLE = 5000  # a select box grows sluggish past this, and is then fed by a search box
+MATCHES = 200
+
+
+class Options:
+    """Values to choose from, in the order offered, each with a label of its own."""
+
+    def __init__(self, values: Sequence[str], labels: Sequence[str] | None = None) -> None:
+        self.labels = dict(zip(values, values if labels is None else labels, strict=True))
+        self.values = list(self.labels)
+        self._searched = pd.Series(list(self.labels.values()), dtype="str").str.lower()
+
+    @classmethod
+    def of_products(cls, products: pd.DataFrame) -> "Options":
+        labels = products.name.where(
+            products.name == products.id, products.name + " · " + products.id
+        )
+        return cls(products.id.tolist(), labels.tolist())
+
+    def offered(self, label: str, key: str, chosen: Sequence[str]) -> list[str]:
+        if len(self.values) <= LISTED_WHOLE:
+            return self.values
+        found = self._searched
+        prompt = f"Search all {len(self.values):,}"
+        typed = st.text_input(
+            f"Search: {label}",
+            key=f"{key}.search",
+            placeholder=prompt,
+            label_visibility="collapsed",
+            live=True,
+        )
+        for word in typed.lower().split():
+            found = found[found.str.contains(word, regex=False)]
+        rows = found.str.len().nsmallest(MATCHES).index if typed else range(MATCHES)
+        return list(dict.fromkeys([*chosen, *(self.values[row] for row in rows)]))
+
+    def pick(self, label: str, **binding: Any) -> str:
+        key = binding["key"]
+        offered = self.offered(
+            label, key, [v for v in [st.session_state.get(key)] if v in self.labels]
+        )
+        return str(
+            st.selectbox(
+                label,
+                offered,
+                format_func=self.labels.__getitem__,
+                filter_mode="contains",
+                **binding,
+            )
+        )
+
+    def pick_many(self, label: str, most: int | None = None, **binding: Any) -> list[str]:
+        offered = self.offered(
+            label,
+            binding["key"],
+            [v for v in st.session_state.get(binding["key"], []) if v in self.labels],
+        )
+        style: dict[str, Any] = {
+            "filter_mode": "contains",
+            "select_all": False,
+            "max_selections": most,
+        }
+        return st.multiselect(
+            label, offered, format_func=self.labels.__getitem__, **style, **binding
+        )
+
+
+def header(title: str) -> DeltaGenerator:
+    """The page's title. Returns the place for its Share button."""
+    row = st.container(horizontal=True, vertical_alignment="center")
+    row.header(title, anchor=False, width="stretch")
+    return row
+
+
+def data_source(link: Link, samples: Mapping[str, str], upload: str) -> str:
+    """The sample in view, or `upload`. Choosing another starts the view afresh."""
+    uploaded = bool(uploads.identity(upload))
+    if link.text("data") == "upload" and not uploaded:
+        st.button("Open the sample instead", on_click=links.restart, args=(link.page, {}))
+        raise InputError(
+            "This address was copied from a view of an uploaded file, and does not carry the file. "
+            "Upload it here, or ask the sender to press Share, then Create link."
+        )
+    names = {**samples, **({"upload": "Your upload"} if uploaded else {})}
+    param = links.choice("data", names, next(iter(names)))
+    with link.sidebar:
+        return st.radio(
+            "Data",
+            list(names),
+            format_func=names.__getitem__,
+            **link.bind(param, clears=set(link.view)),
+        )
+
+
+def tabs(link: Link, labels: Mapping[str, str]) -> tuple[str, DeltaGenerator]:
+    """The open tab's name and container. The others do no work."""
+    made = st.tabs(list(labels.values()), **link.bind(links.labelled("tab", labels)))
+    return next((name, tab) for name, tab in zip(labels, made, strict=True) if tab.open)
+
+
+def table(frame: pd.DataFrame, columns: Mapping[str, Any], **options: Any) -> Any:
+    """Those columns alone, so that no other reaches the browser."""
+    height = "content" if len(frame) <= 15 else 420
+    return st.dataframe(
+        frame[list(columns)], column_config=columns, hide_index=True, height=height, **options
+    )
+
+
+def number(label: str, format: str = "localized", **options: Any) -> Any:
+    return st.column_config.NumberColumn(label, format=format, **options)
+
+
+def download(label: str, name: str, make: Callable[[], pd.DataFrame]) -> None:
+    """A CSV or a workbook, by the name's ending, made only when it is asked for."""
+    write = to_xlsx if name.endswith(".xlsx") else to_csv
+    st.download_button(
+        label, lambda: write(make()), name, on_click="ignore", icon=":material/download:"
+    )
+
+
+def plot(figure: Any, **options: Any) -> None:
+    st.plotly_chart(
+        figure, config={"displayModeBar": False}, height=figure.layout.height, **options
+    )
