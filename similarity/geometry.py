@@ -26,8 +26,8 @@ class Preset:
 PRESETS = {
     "disagree": Preset(
         "They disagree",
-        ((3, 1.5), (8, 4.6), (1.5, 4)),
-        "B has A's proportions in larger amounts; C has A's amounts in other proportions. "
+        ((4, 1.2), (9, 4.5), (2, 4)),
+        "B is close to A in its proportions, and C in its amounts. "
         "Stretch A, and watch its nearest by distance change while no cosine moves.",
     ),
     "triangle": Preset(
@@ -97,14 +97,16 @@ class Scene:
         return " and ".join(winners) + ", about equal" * (len(winners) > 1) or "undefined"
 
     def formulas(self, other: int) -> list[str]:
-        """Both measures between the query and another vector, in LaTeX, with the numbers in them."""
+        """Both measures between the query and another vector, in LaTeX, with the numbers in
+        them."""
         a, b, name = self.points[0], self.points[other], LETTERS[other]
         products = " + ".join(rf"{_term(x)} \cdot {_term(y)}" for x, y in zip(a, b, strict=True))
         gaps = " + ".join(f"({x:.4g} - {_term(y)})^2" for x, y in zip(a, b, strict=True))
         lengths = rf"{np.linalg.norm(a):.4g} \cdot {np.linalg.norm(b):.4g}"
         value = f"{cosine(a, b):.5f}" if a.any() and b.any() else r"\text{undefined}"
         return [
-            rf"\cos(A, {name}) = \frac{{A \cdot {name}}}{{|A|\,|{name}|}} = \frac{{{products}}}{{{lengths}}} = {value}",
+            rf"\cos(A, {name}) = \frac{{A \cdot {name}}}{{|A|\,|{name}|}} "
+            rf"= \frac{{{products}}}{{{lengths}}} = {value}",
             rf"d(A, {name}) = \sqrt{{{gaps}}} = {euclidean(a, b):.5f}",
         ]
 

@@ -18,7 +18,8 @@ MOST_TEXT = 30_000  # characters
 
 
 def histogram(view: LengthView, metric: Metric) -> Any:
-    """One metric's neighbours against the corpus, on the bins and the scale that both metrics share."""
+    """One metric's neighbours against the corpus, on the bins and the scale that both metrics
+    share."""
     shares = view.histogram()
     groups = {"corpus": "Corpus", metric: f"{NAME[metric]} neighbours"}
     data = shares[shares.group.isin(list(groups))].replace({"group": groups})
@@ -41,32 +42,43 @@ def histogram(view: LengthView, metric: Metric) -> Any:
                 "share:Q",
                 title="Share",
                 axis=alt.Axis(format="%"),
-                scale=alt.Scale(domain=[0, shares.share.max() * 1.45]),
+                scale=alt.Scale(domain=[0, shares.share.max() * 1.1]),
             ),
             y2="zero:Q",
             color=alt.Color("group:N", scale=colour, legend=alt.Legend(title=None, orient="top")),
             tooltip=["group", "start", "end", alt.Tooltip("share:Q", format=".1%")],
         )
     )
-    marks = pd.DataFrame(
-        {
-            "words": [max(view.query, 1), view.corpus.mean(), view.neighbours[metric].mean()],
-            "label": ["Query", "Corpus mean", "Their mean"],
-            "colour": [QUERY, NEUTRAL, COLOUR[metric]],
-            "height": shares.share.max() * np.array([1.35, 1.22, 1.09]),
-        }
+    places = {
+        "Query": view.query,
+        "Corpus mean": view.corpus.mean(),
+        "Their mean": view.neighbours[metric].mean(),
+    }
+    names = [f"{name} {words:,.0f}" for name, words in places.items()]
+    below = alt.Legend(title=None, orient="bottom", symbolType="stroke", symbolSize=250)
+    rules = (
+        alt.Chart(pd.DataFrame({"words": list(places.values()), "mark": names}))
+        .mark_rule(strokeWidth=2)
+        .encode(
+            x="words:Q",
+            color=alt.Color(
+                "mark:N",
+                scale=alt.Scale(domain=names, range=[QUERY, NEUTRAL, COLOUR[metric]]),
+                legend=below,
+            ),
+            strokeDash=alt.StrokeDash(
+                "mark:N",
+                scale=alt.Scale(domain=names, range=[[1, 0], [2, 2], [6, 3]]),
+                legend=below,
+            ),
+        )
     )
-    marks["label"] += marks.words.map(" {:,.0f}".format)
-    base = alt.Chart(marks).encode(
-        x="words:Q", y="height:Q", color=alt.Color("colour:N", scale=None)
-    )
-    rules = base.mark_rule(strokeDash=[4, 3], strokeWidth=1.5).encode(y2=alt.datum(0))
-    labels = base.mark_text(dy=-7, fontWeight="bold").encode(text="label:N")
-    return alt.layer(bars, rules, labels).resolve_scale(color="independent").properties(height=290)
+    return alt.layer(bars, rules, height=340).resolve_scale(color="independent")
 
 
 def scatter(ranked: Ranked, metric: Metric, top: int) -> Any:
-    """Length against distance to the query. Of a large corpus, the neighbours and an even sample."""
+    """Length against distance to the query. Of a large corpus, the neighbours and an even
+    sample."""
     near, space = ranked.rows(top), ranked.space
     rest = np.setdiff1d(ranked.candidates[:: len(ranked.candidates) // MOST_DOTS + 1], near)
     rows = np.append(rest, near)
@@ -110,10 +122,13 @@ def highlighted(text: str, words: pd.DataFrame) -> str:
     """HTML in which a word is the darker, the more it adds to the cosine."""
     weights = dict(zip(words.word, words.contribution / words.contribution.max(), strict=True))
     pieces = [
-        f'<mark style="color:inherit;background:{COLOUR["cosine"]}{round(50 + 130 * weight):02x}">{html.escape(piece)}</mark>'
-        if weight
-        else html.escape(piece)
-        for piece, weight in marked(text[:MOST_TEXT], weights)
+        _mark(html.escape(piece), weight) for piece, weight in marked(text[:MOST_TEXT], weights)
     ]
-    rest = f" … [{len(text) - MOST_TEXT:,} more characters]" if len(text) > MOST_TEXT else ""
-    return f'<div dir="auto" style="white-space:pre-wrap;font-size:.9rem">{"".join(pieces)}{rest}</div>'
+    if len(text) > MOST_TEXT:
+        pieces.append(f" … [{len(text) - MOST_TEXT:,} more characters]")
+    return f'<div dir="auto" style="white-space:pre-wrap;font-size:.9rem">{"".join(pieces)}</div>'
+
+
+def _mark(markup: str, weight: float) -> str:
+    tint = f"{COLOUR['cosine']}{round(50 + 130 * weight):02x}"
+    return f'<mark style="color:inherit;background:{tint}">{markup}</mark>' if weight else markup

@@ -16,7 +16,8 @@ Frame = tuple[float, float, float, float]  # left, right, bottom, top
 def figure(
     scene: Scene, guides: bool = False, unit: bool = False, frame: Frame | None = None
 ) -> go.Figure:
-    """`guides` adds the circle and the wedge through the query's nearest, and `unit` the unit circle."""
+    """`guides` adds the circle and the wedge through the query's nearest, and `unit` the unit
+    circle."""
     points, flat = scene.points, scene.points.shape[1] == 2
     lengths = np.linalg.norm(points, axis=1)
     traces = _guides(scene) if guides and flat else []
@@ -34,18 +35,20 @@ def figure(
                 showlegend=not n,
             )
         )
-        traces.append(
-            _label((a + b) / 2, f"{euclidean(a, b):.3g}", COLOUR["euclidean"], "top right")
-        )
+        middle, inside = (a + b) / 2, points.sum(axis=0) / 3
+        side = _side(a - b, middle - inside)
+        traces.append(_label(middle, f"{euclidean(a, b):.3g}", COLOUR["euclidean"], side))
         if a.any() and b.any():
             sweep = arc(a, b, (0.75, 0.5, 0.28)[n] * min(lengths[lengths > 0]))
             traces.append(_line(sweep, COLOUR["cosine"], 2.5, name="Angle", showlegend=not n))
             if i == 0:
-                traces.append(
-                    _label(
-                        sweep[len(sweep) // 2], f"{angle(a, b):.1f}°", COLOUR["cosine"], "top right"
-                    )
+                narrow = angle(a, b) < 20  # no room for the number between the arrows
+                at, side = (
+                    (sweep[0], _side(a, sweep[0] - sweep[-1]))
+                    if narrow
+                    else (sweep[20], _side(sweep[-1] - sweep[0], sweep[20]))
                 )
+                traces.append(_label(at, f"{angle(a, b):.1f}°", COLOUR["cosine"], side))
 
     colours = [QUERY, NEUTRAL, NEUTRAL][: len(points)]
     for point, colour in zip(points, colours, strict=True):
@@ -66,7 +69,7 @@ def figure(
         for letter, name in zip(LETTERS, scene.names, strict=False)
     ]
     handle = {"size": 28 if flat else 6, "color": colours, "opacity": 0.25 if flat else 1}
-    sides = ["top center" if point[1] > 0 else "bottom center" for point in points]
+    sides = ["top center" if y > points[:, 1].mean() else "bottom center" for y in points[:, 1]]
     tips = {
         "mode": "markers+text",
         "text": names[: len(points)],
@@ -128,6 +131,12 @@ def _guides(scene: Scene) -> list[Any]:
         )
         for metric, name, outline in shapes
     ]
+
+
+def _side(line: Points, away: Points) -> str:
+    """Where a label clears a line, on the side that `away` points to."""
+    x, y = np.array([line[1], -line[0]]) * (1 if line[1] * away[0] >= line[0] * away[1] else -1)
+    return f"{'top' if y > 0 else 'bottom'} {'right' if x > 0 else 'left'}"
 
 
 def _circle(centre: Points, radius: float) -> Points:

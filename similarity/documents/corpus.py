@@ -24,10 +24,11 @@ from similarity.tables import (
     tidy,
 )
 
-_TITLES = """title name subject headline documenttitle productname titel betreff titre sujet nom titulo
-asunto nombre filename document file id ticketid docid key sku uri url"""
-_TEXTS = """text body content fulltext description abstract summary message article review comment bodyhtml
-productdescription reviewtext beschreibung inhalt texte contenu texto contenido descripcion"""
+_TITLES = """title name subject headline documenttitle productname titel betreff titre sujet nom
+titulo asunto nombre filename document file id ticketid docid key sku uri url"""
+_TEXTS = """text body content fulltext description abstract summary message article review comment
+bodyhtml productdescription reviewtext beschreibung inhalt texte contenu texto contenido
+descripcion"""
 TITLES, TEXTS = _TITLES.split(), _TEXTS.split()
 TEXT_FILES = (".txt", ".md", ".markdown")
 AS_IT_COMES = FileOptions()

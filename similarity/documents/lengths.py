@@ -26,16 +26,14 @@ class LengthView:
         )
 
     def histogram(self, bins: int = 24) -> pd.DataFrame:
-        """`group, start, end, share` on shared bins. Lengths are skewed, so bins grow by a ratio."""
+        """`group, start, end, share` on shared bins. Lengths are skewed, so bins grow by a
+        ratio."""
         low, high = (
             max(min(self.corpus.min(), self.query), 1),
             max(self.corpus.max(), self.query) + 1,
         )
         edges = np.unique(np.geomspace(low, high, bins + 1).round())
-        groups: dict[str, Lengths] = {
-            "corpus": self.corpus,
-            **{m: v for m, v in self.neighbours.items()},
-        }
+        groups = [("corpus", self.corpus), *self.neighbours.items()]
         parts = [
             pd.DataFrame(
                 {
@@ -45,15 +43,17 @@ class LengthView:
                     "share": np.histogram(lengths, edges)[0] / len(lengths),
                 }
             )
-            for group, lengths in groups.items()
+            for group, lengths in groups
         ]
         return pd.concat(parts, ignore_index=True)
 
     def sentence(self) -> str:
         by_angle, by_distance = (self.neighbours[metric].mean() for metric in METRICS)
         facts = (
-            f"The query has {self.query:,} words and the corpus averages {self.corpus.mean():,.0f}. "
-            f"Its Euclidean neighbours average {by_distance:,.0f} words, and its cosine neighbours {by_angle:,.0f}"
+            f"The query has {self.query:,} words and the corpus averages "
+            f"{self.corpus.mean():,.0f}. "
+            f"Its Euclidean neighbours average {by_distance:,.0f} words, "
+            f"and its cosine neighbours {by_angle:,.0f}"
         )
         if by_distance < 0.8 * by_angle:
             return f"{facts}: distance favours short documents, whose vectors lie near the origin."

@@ -25,7 +25,8 @@ FORMULAS: dict[Idf, str] = {
 
 @dataclass(frozen=True)
 class Weighting:
-    """The default IDF needs no language's stop list, and stays positive for a word in every text."""
+    """The default IDF needs no language's stop list, and stays positive for a word in every
+    text."""
 
     idf: Idf = "plus-one"
     stop_words: bool = False  # leave out scikit-learn's English list
@@ -70,7 +71,8 @@ class Space:
         live = np.diff(vectors.indptr) > 0
         if live.sum() < 2:
             raise InputError(
-                f"It takes two documents with words to compare, and there are {live.sum()} (of {len(live):,})."
+                "It takes two documents with words to compare, "
+                f"and there are {live.sum()} (of {len(live):,})."
             )
         self.index = Index(vectors if live.all() else vectors[live])
         self.blank = [corpus.titles[row] for row in np.flatnonzero(~live)]

@@ -61,7 +61,8 @@ class Backtest:
     def method(self) -> str:
         drawn = "drawn at random with a fixed seed, as there are no usable dates"
         return (
-            f"Learnt by {self.by} from {self.train_orders:,} orders {f'before {self.cut}' if self.cut else drawn}, "
+            f"Learnt by {self.by} from {self.train_orders:,} orders "
+            f"{f'before {self.cut}' if self.cut else drawn}, "
             f"and tested on {self.test_orders:,} others that hold two or more known products."
         )
 
@@ -77,7 +78,8 @@ class Tuning:
 def backtest(
     purchases: Purchases, scoring: Scoring = DEFAULT_SCORING, progress: Progress | None = None
 ) -> Backtest:
-    """Hit rate at 10 and coverage for each score and for best-sellers. The verdict is on `scoring`."""
+    """Hit rate at 10 and coverage for each score and for best-sellers. The verdict is on
+    `scoring`."""
     parts = split(purchases)
     trial, by = Trial.of(parts), scoring.by or parts.train.default_basis
     tested = trial.orders.shape[0]
@@ -104,7 +106,8 @@ def backtest(
 def tune(
     purchases: Purchases, scoring: Scoring = DEFAULT_SCORING, progress: Progress | None = None
 ) -> Tuning:
-    """Choose on the last fifth of the training part, one setting at a time, then test the choice."""
+    """Choose on the last fifth of the training part, one setting at a time, then test the
+    choice."""
     outer = split(purchases)
     inner = split(outer.train)
     validation, trial = Trial.of(inner), Trial.of(outer)
@@ -133,8 +136,10 @@ def tune(
     clear = abs(gain.mean()) > Z * trial.error(gain)
     judged = ("a real gain" if gain.mean() > 0 else "a real loss") if clear else "within chance"
     verdict = (
-        f"On orders that played no part in the choice, the hit rate goes from {before.hit_rate:.1%} "
-        f"to {after.hit_rate:.1%} ({judged}), and coverage from {before.coverage:.0%} to {after.coverage:.0%}."
+        "On orders that played no part in the choice, "
+        f"the hit rate goes from {before.hit_rate:.1%} "
+        f"to {after.hit_rate:.1%} ({judged}), "
+        f"and coverage from {before.coverage:.0%} to {after.coverage:.0%}."
     )
     return Tuning(
         chosen, before, after, "The current settings did best." if chosen == start else verdict

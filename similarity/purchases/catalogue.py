@@ -172,4 +172,5 @@ def _headers(names: Sequence[str]) -> dict[str, str]:
         for role, known in _KEYS.items()
         if not keys.keys().isdisjoint(known)
     }
-    return found | {"complementary": name for name in names if name.lower().endswith(COMPLEMENTARY)}
+    links = [name for name in names if name.lower().endswith(COMPLEMENTARY)]
+    return found | ({"complementary": links[0]} if links else {})

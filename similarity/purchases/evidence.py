@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from similarity.purchases.scores import ORDINARY_ORDER
 from similarity.purchases.settings import Scoring
 
 FEW_BUYERS = 5
@@ -28,7 +27,8 @@ def statistics(
     buyers: NDArray[np.int32],
     top_buyer_share: NDArray[np.float64],
 ) -> dict[str, Any]:
-    """The evidence columns. `counts` are the orders (or customers) with each of the two products."""
+    """The evidence columns. `counts` are the orders (or customers) with each of the two
+    products."""
     rate = shared / counts[0]
     low, high = wilson(rate, counts[0])
     caution = np.select([buyers == 1, top_buyer_share > 0.5, buyers < FEW_BUYERS], [3, 2, 1])
@@ -79,12 +79,16 @@ def derivation(pair: Any, scoring: Scoring, best_seller: int) -> list[str]:
     if scoring.score == "quantity":
         return [f"score = cosine of the net quantities in each {pair.by} = {pair.cosine:.4f}"]
     steps = [
-        f"cosine = {pair.shared:,} / √({pair.with_product:,} × {pair.with_similar:,}) = {pair.cosine:.4f}"
+        (
+            f"cosine = {pair.shared:,} / √({pair.with_product:,} × {pair.with_similar:,}) = "
+            f"{pair.cosine:.4f}"
+        )
     ]
     if scoring.score == "binary":
         return [*steps, "score = cosine"]
     boost = (pair.with_similar / best_seller) ** scoring.popularity
-    # The row does not hold the total weight e, but score = cosine × e/shared × e/(e + damping) does.
+    # The row does not hold the total weight e, but score = cosine × e/shared × e/(e + damping)
+    # does.
     t = pair.score / boost / pair.cosine * pair.shared
     e = (t + np.sqrt(t * t + 4 * t * scoring.damping)) / 2
     weight = f"{e:,.1f}".removesuffix(".0")
@@ -92,8 +96,7 @@ def derivation(pair: Any, scoring: Scoring, best_seller: int) -> list[str]:
     if e < pair.shared - 1e-6:
         factors.insert(0, e / pair.shared)
         steps.append(
-            f"size = {weight} / {pair.shared:,} = {factors[0]:.4f}  "
-            f"({pair.by}s with over {ORDINARY_ORDER} products count for less)"
+            f"size = {weight} / {pair.shared:,} = {factors[0]:.4f}  (large {pair.by}s count less)"
         )
     steps.append(f"evidence = {weight} / ({weight} + {scoring.damping:g}) = {factors[-1]:.4f}")
     if scoring.popularity:

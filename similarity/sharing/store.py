@@ -108,7 +108,8 @@ class Store:
     def _check_room(self, size: int) -> None:
         if self.sweep() + size > self.quota:
             raise InputError(
-                f"The store of shared links is full ({self.quota / 1e6:g} MB), so no link was made. "
+                f"The store of shared links is full ({self.quota / 1e6:g} MB), "
+                "so no link was made. "
                 "Revoke a link, wait for one to expire, or have SIMILARITY_STORE_QUOTA_MB raised."
             )
 
@@ -131,15 +132,17 @@ def _now() -> datetime:
 
 @contextmanager
 def _reaching() -> Iterator[None]:
-    """Each fsspec backend has its own errors, and they can name buckets and paths: log them only."""
+    """Each fsspec backend has its own errors, and they can name buckets and paths: log them
+    only."""
     try:
         yield
     except InputError:
         raise
     except Exception as error:
         logging.getLogger(__name__).exception("The snapshot store failed")
-        cause = getattr(error, "errno", None)
+        number = getattr(error, "errno", None)
+        cause = os.strerror(number) if isinstance(number, int) else type(error).__name__
         raise InputError(
-            f"The store of shared links cannot be used ({os.strerror(cause) if isinstance(cause, int) else type(error).__name__}). "
+            f"The store of shared links cannot be used ({cause}). "
             "Nothing was changed. The server's log has the details."
         ) from error

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from similarity.tables.column import Column
 from similarity.tables.table import header_key
 
-_TIMED = r"(?i)^(?P<day>.*?)(?:[T\s,]+(?P<h>\d\d?):(?P<m>\d\d)(?::(?P<s>\d\d))?[.\d]*\s*(?P<half>[ap]m)?.*)?$"
+_CLOCK = r"(?P<h>\d\d?):(?P<m>\d\d)(?::(?P<s>\d\d))?[.\d]*\s*(?P<half>[ap]m)?"
+_TIMED = rf"(?is)^(?P<day>.*?)(?:[T\s,]+{_CLOCK}.*)?$"
 _NUMERIC = re.compile(r"(\d\d?)([-/. ])(\d\d?)\2(\d{4}|\d\d)")
 _MONTHS = """jan january januar janv janvier ene enero|feb february februar fevr fevrier febrero
 |mar march maerz mrz mars marzo|apr april avr avril abr abril|may mai mayo|jun june juni juin junio
@@ -36,7 +37,7 @@ def parse_dates(column: Column, order: str | None) -> tuple[NDArray[np.datetime6
     with suppress(pa.ArrowInvalid):  # ISO dates, the commonest, need no guessing
         known = column.values[1:].cast(pa.timestamp("ns")).to_numpy().astype("M8[s]")
         return np.append(np.datetime64("NaT", "s"), known)[column.codes], ""
-    parts = pc.extract_regex(column.values, "(?s)" + _TIMED)
+    parts = pc.extract_regex(column.values, _TIMED)
     days = Column.of(parts.field("day"))
     written = days.values.to_pylist()
     numeric = [found for day in written if (found := _NUMERIC.fullmatch(day))]
@@ -46,7 +47,8 @@ def parse_dates(column: Column, order: str | None) -> tuple[NDArray[np.datetime6
         open_ = [m[0] for m in numeric if int(m[1]) != int(m[3]) and (orders or m[2] != ".")]
         if open_ and len(orders) != 1:
             return None, (
-                f"Dates such as {open_[0]} are not used, because the column does not settle whether "
+                f"Dates such as {open_[0]} are not used, "
+                "because the column does not settle whether "
                 "the day or the month comes first. Set Date order (--dates) to use them."
             )
         order = orders.pop() if orders else "day-first"  # dates with dots are always day-first

@@ -134,7 +134,10 @@ class Link:
             if param.name not in self._reported:
                 self._reported.add(param.name)
                 asked = f"{param.name}={', '.join(texts)}"[:120]
-                message = f"This link asks for “{asked}”, which does not fit the data here. The default is shown instead."
+                message = (
+                    f"This link asks for “{asked}”, which does not fit the data here. "
+                    "The default is shown instead."
+                )
                 self._alerts.warning(literal(message))
             return param.default
 

@@ -71,14 +71,20 @@ def reach(url: str, store: Store | None) -> str:
     with suppress(ValueError):
         number = ipaddress.ip_address("127.0.0.1" if f".{host}".endswith(".localhost") else host)
         if number.is_loopback or number.is_unspecified:
-            who = "This is a localhost address, so the link works on this computer only. To reach others, send the report or deploy the app."
+            who = (
+                "This is a localhost address, so the link works on this computer only. "
+                "To reach others, send the report or deploy the app."
+            )
         elif number.is_private:
             who = "This is a private address, so the link works on this network only."
     if store is None or not (store.local or store.temporary):
         return who
     if store.temporary or host.endswith(".streamlit.app"):
         return f"{who} The snapshot is kept on a temporary disk, and ends when the host restarts."
-    return f"{who} The snapshot is kept on the server's disk; if that is temporary, the link ends with it."
+    return (
+        f"{who} The snapshot is kept on the server's disk; if that is temporary, "
+        "the link ends with it."
+    )
 
 
 def _show(link: Link, token: str, key: str) -> None:

@@ -14,7 +14,7 @@ def show(page: str) -> None:
         with st.container(key=part.__name__):
             part()
     st.caption(
-        "Uploads stay in memory for your visit alone. Nothing is stored unless you share it."
+        "Uploads stay in memory, for this visit only. Nothing is stored unless you share it."
     )
 
 

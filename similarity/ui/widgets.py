@@ -14,6 +14,7 @@ from similarity.ui.links import Link
 
 LISTED_WHOLE = 5000  # a select box grows sluggish past this, and is then fed by a search box
 MATCHES = 200
+RANK = st.column_config.NumberColumn("#", width=40, pinned=True)
 
 
 class Options:

@@ -172,7 +172,8 @@ def _require_numbers(
     unread = np.isnan(parse_numbers(text, "", "point")) & np.isnan(parse_numbers(text, "", "comma"))
     for i in np.flatnonzero(unread)[:1]:
         raise InputError(
-            f"Row {table.number(row[i]):,} has “{text[i][:40]}” under “{table.names[position[i]]}”, "
+            f"Row {table.number(row[i]):,} has “{text[i][:40]}” under "
+            f"“{table.names[position[i]]}”, "
             "where a matrix needs a number. Correct it, or choose another layout (--layout)."
         )
 

@@ -20,9 +20,9 @@ KEPT_AS_TEXT = r"""^(?:'(\d.*)|="(.*)")$"""  # how exports guard a code's zeros 
 def products(
     code: Column | None, name: Column | None, category: Column | None, merge_names: bool
 ) -> tuple[pd.DataFrame, Codes]:
-    """`id`, `name` and `category` of each product, sorted by id, and each line's row there (or -1).
+    """Each product's `id`, `name` and `category`, sorted by id, and each line's row there or -1.
 
-    The id is the code. A line with none takes the one code that its name has elsewhere, or the name.
+    The id is the code. A line with none takes its name's one code from elsewhere, or the name.
     """
     name = name and name.rewritten(r"[\t\r\n]", lambda text: " ".join(text.split()))
     if name is not None and code is None and name.matches(_CODED_NAME).any():

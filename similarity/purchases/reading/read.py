@@ -78,7 +78,8 @@ def read_purchases(source: Source, reading: Reading = AS_IT_COMES) -> Purchases:
     notes = [date_note, *_layout_notes(table, layout, reading)]
     for line in unreadable[:1]:
         notes.append(
-            f"Set aside for a missing or unreadable quantity: {len(unreadable):,} of {size:,} lines, "
+            "Set aside for a missing or unreadable quantity: "
+            f"{len(unreadable):,} of {size:,} lines, "
             f"first “{one['quantity'][line][:40]}” in row {table.number(flat.row_of(line)):,}."
         )
     receipt = Receipt(
@@ -145,9 +146,11 @@ def _refuse_misreads(
     for role in sorted({"product_id", "customer", "order"} & set(one)):
         for line in np.flatnonzero(one[role].matches(_ROUNDED) & sieve.kept)[:1]:
             raise InputError(
-                f"Row {table.number(flat.row_of(line)):,} has {one[role][line]} in “{found[role][0]}”: "
+                f"Row {table.number(flat.row_of(line)):,} has {one[role][line]} in "
+                f"“{found[role][0]}”: "
                 "a spreadsheet has rounded these identifiers, so that different ones look equal. "
-                f"Use the file as exported, or choose another column (--{role.replace('_', '-')}-column)."
+                "Use the file as exported, "
+                f"or choose another column (--{role.replace('_', '-')}-column)."
             )
 
 

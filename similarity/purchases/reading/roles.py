@@ -84,13 +84,16 @@ def require(roles: Roles, names: Sequence[str]) -> None:
     have = f"The columns are {listed(names)}."
     if not ("product" in roles or "product_id" in roles):
         raise InputError(
-            f"The file names no products: no column of product names or codes was found filled. {have} "
-            "Export the order lines, or choose the column (--product-column) or the layout (--layout)."
+            "The file names no products: "
+            f"no column of product names or codes was found filled. {have} "
+            "Export the order lines, "
+            "or choose the column (--product-column) or the layout (--layout)."
         )
     if not ("customer" in roles or "order" in roles):
         raise InputError(
             f"The file names no customer and no order, so nothing shows what was bought together. "
-            f"{have} Choose the column (--customer-column or --order-column) or the layout (--layout)."
+            f"{have} Choose the column (--customer-column or --order-column) or the "
+            "layout (--layout)."
         )
 
 
@@ -103,7 +106,8 @@ def heading_column(table: Table) -> str | None:
 
 
 def _best_customer(names: list[str], loaded: dict[str, Column]) -> list[str]:
-    """The number or address that identifies most rows. Namesakes share a name, so names come last."""
+    """The number or address that identifies most rows. Namesakes share a name, so names come
+    last."""
     if len(names) < 2:
         return names
     known = {n: loaded[n].filled & ~loaded[n].matches(cells("guest", "missing")) for n in names}

@@ -17,12 +17,14 @@ def bias(bench: Bench) -> None:
     with st.spinner("Auditing…"):
         found = work.remember("audit", key, lambda: audit(space, bench.top))
     which = (
-        f"a random sample of {found.documents:,} of the {len(space.titles):,} documents, among themselves"
+        f"a random sample of {found.documents:,} of the {len(space.titles):,} documents, "
+        "among themselves"
         if found.sampled
         else f"all {found.documents:,} documents"
     )
     st.write(
-        f"The {bench.top} nearest of {which}. Their median length is {found.median_words:,.0f} words."
+        f"The {bench.top} nearest of {which}. "
+        f"Their median length is {found.median_words:,.0f} words."
     )
     for column, metric in zip(st.columns(2, gap="medium"), METRICS[::-1], strict=True):
         figures = found.summary.loc[metric]

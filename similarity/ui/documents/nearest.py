@@ -32,7 +32,8 @@ def side_by_side(tables: Tables) -> None:
     same = tables["cosine"].title.tolist() == tables["euclidean"].title.tolist()
     longest = max(map(len, tables.values()))
     st.write(
-        f"**The two lists share {len(both)} of {longest} documents{', in the same order' if same else ''}.**"
+        f"**The two lists share {len(both)} of {longest} "
+        f"documents{', in the same order' if same else ''}.**"
     )
     for column, metric in zip(st.columns(2, gap="medium"), METRICS[::-1], strict=True):
         with column:
@@ -44,7 +45,10 @@ def scatter(bench: Bench) -> None:
     st.write(
         "Every vector now has length 1, so d² = 2(1 − cos), and the two rankings are one."
         if normalised
-        else "A long document lies far from everything by distance, whatever it is about. Turn on **Normalise** to take length out."
+        else (
+            "A long document lies far from everything by distance, whatever it is about. "
+            "Turn on **Normalise** to take length out."
+        )
     )
     for column, metric in zip(st.columns(2, gap="medium"), METRICS[::-1], strict=True):
         column.altair_chart(charts.scatter(bench.ranked[metric], metric, bench.top))
@@ -56,7 +60,7 @@ def scatter(bench: Bench) -> None:
 
 def _list(table: pd.DataFrame, metric: Metric) -> None:
     columns = {
-        "rank": number("#", width=36),
+        "rank": widgets.RANK,
         "title": "Document",
         "distance": number(
             f"{NAME[metric]} distance",

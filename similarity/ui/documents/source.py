@@ -58,7 +58,8 @@ def choose(link: Link) -> Data:
     if space.blank:
         st.info(
             text.literal(
-                f"Left out as blank, or as having no word that counts ({len(space.blank):,}): {listed(space.blank, 5)}."
+                f"Left out as blank, or as having no word that counts ({len(space.blank):,}): "
+                f"{listed(space.blank, 5)}."
             )
         )
     key = source, weighting
@@ -87,7 +88,8 @@ def _upload() -> tuple[Corpus, Hashable]:
         _controls(reading, columns, sheets, None)
         st.stop()
     with st.expander(
-        f"{len(corpus.titles):,} documents, {corpus.counts.words.sum():,} words. How the upload was read"
+        f"{len(corpus.titles):,} documents, {corpus.counts.words.sum():,} words. "
+        "How the upload was read"
     ):
         _controls(reading, corpus.columns, corpus.sheets, corpus)
     return corpus, key

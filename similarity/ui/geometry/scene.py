@@ -91,7 +91,10 @@ def sliders(link: Link) -> None:
     )
     st.toggle(
         "Circle and wedge",
-        help="Inside the circle is nearer to A by distance than its nearest; inside the wedge, by angle.",
+        help=(
+            "Inside the circle is nearer to A by distance than its nearest; "
+            "inside the wedge, by angle."
+        ),
         **link.bind(GUIDES),
     )
 

@@ -23,7 +23,10 @@ from similarity.ui.widgets import Options
 BASES = {"order": "Order", "customer": "Customer"}
 SCORES = {"damped": "Damped", "binary": "Binary", "quantity": "Quantity"}
 SCORE_HELP = """**Damped:** the cosine of bought or not, scaled down where the evidence is thin.
-\n**Binary:** the plain cosine of bought or not.\n\n**Quantity:** the plain cosine of net quantities."""
+
+**Binary:** the plain cosine of bought or not.
+
+**Quantity:** the plain cosine of net quantities."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +80,9 @@ def show(link: Link, data: Data) -> Bench:
             purchases.bases,
             format_func=BASES.__getitem__,
             required=True,
-            help="**Order:** bought together. **Customer:** bought by the same people, at any time.",
+            help=(
+                "**Order:** bought together. **Customer:** bought by the same people, at any time."
+            ),
             **link.bind(by, ["pair"]),
         )
         st.segmented_control(

@@ -32,7 +32,8 @@ def show(bench: Bench) -> None:
 
     st.subheader("Tune for this file", anchor=False)
     st.caption(
-        "Tries bases, damping, popularity and the weight of large orders, on a part of the training orders."
+        "Tries bases, damping, popularity and the weight of large orders, "
+        "on a part of the training orders."
     )
     if work.recall("tuning", bench.key) is None and not st.button("Tune for this file"):
         return
@@ -42,7 +43,8 @@ def show(bench: Bench) -> None:
         _results([tuned.before, tuned.after])
         s = tuned.scoring
         st.caption(
-            f"By {s.by}, damping {s.damping:g}, large orders {s.large_orders:g}, popularity {s.popularity:g}."
+            f"By {s.by}, damping {s.damping:g}, large orders {s.large_orders:g}, "
+            f"popularity {s.popularity:g}."
         )
         st.button(
             "Apply these settings", type="primary", on_click=saved.apply, args=(bench.link, s)

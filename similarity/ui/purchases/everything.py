@@ -28,7 +28,10 @@ def show(bench: Bench) -> None:
                 "Settings",
                 bench.settings().to_toml(),
                 "settings.toml",
-                help="Load it in the sidebar, or run `similarity recommend FILE --settings settings.toml`.",
+                help=(
+                    "Load it in the sidebar, "
+                    "or run `similarity recommend FILE --settings settings.toml`."
+                ),
                 on_click="ignore",
                 icon=":material/download:",
             )
@@ -54,7 +57,8 @@ def show(bench: Bench) -> None:
     st.subheader("Into the shop", anchor=False)
     if bench.data.catalogue is None:
         st.caption(
-            "Upload your purchases, and your Shopify or WooCommerce product export as the catalogue, to get an import file."
+            "Upload your purchases, and your Shopify or WooCommerce product export as the "
+            "catalogue, to get an import file."
         )
         return
     with text.errors_shown():
@@ -73,7 +77,8 @@ def _shop(bench: Bench, shopify: bool) -> None:
 
     made = work.remember("shop", (bench.key, bench.top, which), make)
     st.caption(
-        f"{len(made.rows):,} products gain links, and keep those that they have. {' '.join(made.notes)}"
+        f"{len(made.rows):,} products gain links, and keep those that they have. "
+        f"{' '.join(made.notes)}"
     )
     widgets.table(
         made.changes,

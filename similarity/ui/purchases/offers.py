@@ -61,7 +61,7 @@ def _show(table: pd.DataFrame, because: str, name: str) -> None:
     widgets.table(
         table,
         {
-            "rank": number("#", width=36),
+            "rank": widgets.RANK,
             "product": "Product",
             **code,
             "score": score,

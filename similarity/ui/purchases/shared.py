@@ -27,7 +27,8 @@ def dialog(bench: Bench) -> None:
     if bench.data.name == "upload":
         st.write(
             "A link shows each product's list with its counts, the settings"
-            f"{' and the backtest verdict' if tested else ''}. It holds no customer, no order, no row of your file and not its name."
+            f"{' and the backtest verdict' if tested else ''}. It holds no customer, "
+            "no order, no row of your file and not its name."
         )
         least = st.number_input(
             "Withhold pairs with fewer buyers than", 1, 1000, contents.MIN_BUYERS
@@ -36,8 +37,10 @@ def dialog(bench: Bench) -> None:
             whole = snapshot(bench.lists(), least)
             lists, products = whole.tables["lists"], whole.tables["products"]
             st.write(
-                f"**Shared:** {len(lists):,} pairs, and the names and codes of {len(products):,} products. "
-                f"**Withheld:** {whole.about['withheld']:,} pairs, and {len(bench.recommender.products) - len(products):,} products."
+                f"**Shared:** {len(lists):,} pairs, "
+                f"and the names and codes of {len(products):,} products. "
+                f"**Withheld:** {whole.about['withheld']:,} pairs, "
+                f"and {len(bench.recommender.products) - len(products):,} products."
             )
             st.dataframe(lists.head(100), hide_index=True, height=160)
             share.publish(bench.link, lambda: whole)
@@ -60,7 +63,8 @@ def view(link: Link, corner: DeltaGenerator) -> None:
     pairs = lists[lists.product_id == product]
     if withheld := products.withheld[products.id == product].iloc[0]:
         st.info(
-            f"Withheld for resting on fewer than {about['min_buyers']} buyers: {withheld} of this product's suggestions."
+            f"Withheld for resting on fewer than {about['min_buyers']} buyers: "
+            f"{withheld} of this product's suggestions."
         )
     if not pairs.empty:
         suggestions.show(link, pairs, Scoring(**about["scoring"]), about["best_seller"])

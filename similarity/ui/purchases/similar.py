@@ -46,7 +46,8 @@ def show(bench: Bench) -> None:
     with matrix:
         st.subheader("The purchase matrix", anchor=False)
         st.caption(
-            f"Each product is a row of quantities, with a column for each {recommender.by}: {len(recommender.matrix.codes):,} "
+            f"Each product is a row of quantities, with a column for each {recommender.by}: "
+            f"{len(recommender.matrix.codes):,} "
             "in all, of which these overlap most. The cosine compares two rows."
         )
         st.dataframe(overview.matrix_excerpt(recommender, rows), height="content")

@@ -28,10 +28,14 @@ def show(link: Link, pairs: pd.DataFrame, scoring: Scoring, best_seller: int) ->
     place, key = ids.index(link.get(param)), f"pairs.{hash((first.product_id, *ids))}"
     if first.borrowed_from:
         st.text(
-            f"This product has no sales, so its list is borrowed from {first.borrowed_from}, which is described most like it."
+            f"This product has no sales, so its list is borrowed from {first.borrowed_from}, "
+            "which is described most like it."
         )
     reading = [
-        f"{'⚠ ' + p.caution.capitalize() + ': ' if p.caution else ''}{p.shared:,} of {p.with_product:,} ({p.rate:.0%}), {p.lift:,.1f} times the usual rate"
+        (
+            f"{'⚠ ' + p.caution.capitalize() + ': ' if p.caution else ''}{p.shared:,} of "
+            f"{p.with_product:,} ({p.rate:.0%}), {p.lift:,.1f} times the usual rate"
+        )
         for p in pairs.itertuples()
     ]
     twins = pairs.similar.duplicated(keep=False) | (pairs.similar == pairs["product"])
@@ -43,7 +47,7 @@ def show(link: Link, pairs: pd.DataFrame, scoring: Scoring, best_seller: int) ->
     widgets.table(
         shown,
         {
-            "rank": number("#", width=36),
+            "rank": widgets.RANK,
             "similar": "Product",
             **code,
             **columns(str(first.by)),
@@ -67,8 +71,10 @@ def _why(pair: Any, scoring: Scoring, best_seller: int) -> None:
     st.write("**Why this pair**")
     st.text(evidence.sentence(pair))
     st.caption(
-        f"The true rate is likely between {pair.rate_low:.1%} and {pair.rate_high:.1%} (95% interval). "
-        f"Distinct buyers: {pair.buyers:,}; the largest supplies {pair.top_buyer_share:.0%} of the overlap."
+        f"The true rate is likely between {pair.rate_low:.1%} and {pair.rate_high:.1%} "
+        "(95% interval). "
+        f"Distinct buyers: {pair.buyers:,}; "
+        f"the largest supplies {pair.top_buyer_share:.0%} of the overlap."
     )
     if pair.caution:
         st.warning(f"This pair rests on {pair.caution}.".replace("on mostly", "mostly on"))
