@@ -16,7 +16,7 @@ TABS = {
 }
 
 with shell.opened("documents") as link:
-    corner = widgets.header("Which documents are alike?")
+    corner = widgets.header("What reads like it?")
     if link.text("share"):
         shared.view(link, corner)
         st.stop()

@@ -39,7 +39,7 @@ with shell.opened("geometry") as link:
             case "formulas":
                 for other in range(1, len(shown.points)):
                     for formula in shown.formulas(other):
-                        st.latex(formula, width="content")
+                        st.write(rf"$\displaystyle {formula}$")  # inline, so that it can wrap
             case "coordinates":
                 scene.coordinates(stage)
             case "real":

@@ -138,7 +138,7 @@ def place(vectors: Matrix) -> Points:
     """
     count = vectors.shape[0]
     dense = vectors[:, np.unique(vectors.indices)].toarray().T
-    triangle = np.linalg.qr(np.vstack([dense, np.zeros((count, count))]), mode="r")
+    triangle = np.linalg.qr(np.vstack([dense, np.zeros((count, count))])).R
     return np.asarray((triangle * np.where(np.diag(triangle) < 0, -1, 1)[:, None]).T + 0.0)
 
 

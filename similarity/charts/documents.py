@@ -55,7 +55,7 @@ def histogram(view: LengthView, metric: Metric) -> Any:
         "Their mean": view.neighbours[metric].mean(),
     }
     names = [f"{name} {words:,.0f}" for name, words in places.items()]
-    below = alt.Legend(title=None, orient="bottom", symbolType="stroke", symbolSize=250)
+    below = alt.Legend(title=None, orient="bottom", symbolType="stroke", symbolSize=250, columns=2)
     rules = (
         alt.Chart(pd.DataFrame({"words": list(places.values()), "mark": names}))
         .mark_rule(strokeWidth=2)
@@ -73,7 +73,9 @@ def histogram(view: LengthView, metric: Metric) -> Any:
             ),
         )
     )
-    return alt.layer(bars, rules, height=340).resolve_scale(color="independent")
+    return alt.layer(bars, rules, height=360).resolve_scale(
+        color="independent", strokeDash="independent"
+    )
 
 
 def scatter(ranked: Ranked, metric: Metric, top: int) -> Any:

@@ -19,7 +19,7 @@ def ranking(pairs: pd.DataFrame) -> go.Figure:
     shared = {
         "y": places,
         "customdata": [
-            [literal(p.similar), p.score, p.cosine, p.shared] for p in pairs.itertuples()
+            [literal(str(p.similar)), p.score, p.cosine, p.shared] for p in pairs.itertuples()
         ],
         "hovertemplate": "%{customdata[0]}<br>score %{customdata[1]:.3f}, cosine "
         "%{customdata[2]:.3f}, %{customdata[3]:,} shared<extra></extra>",

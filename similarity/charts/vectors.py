@@ -20,7 +20,7 @@ def figure(
     circle."""
     points, flat = scene.points, scene.points.shape[1] == 2
     lengths = np.linalg.norm(points, axis=1)
-    traces = _guides(scene) if guides and flat else []
+    traces = _guides(scene) if guides and flat and len(points) > 2 else []
     if unit and flat:
         traces.append(_line(_circle(np.zeros(2), 1), NEUTRAL, 1, "dot", name="Unit circle"))
     for n, (i, j) in enumerate(combinations(range(len(points)), 2)):
@@ -39,7 +39,9 @@ def figure(
         side = _side(a - b, middle - inside)
         traces.append(_label(middle, f"{euclidean(a, b):.3g}", COLOUR["euclidean"], side))
         if a.any() and b.any():
-            sweep = arc(a, b, (0.75, 0.5, 0.28)[n] * min(lengths[lengths > 0]))
+            sweep = arc(
+                a, b, (0.75, 0.5, 0.28)[n if len(points) > 2 else 2] * min(lengths[lengths > 0])
+            )
             traces.append(_line(sweep, COLOUR["cosine"], 2.5, name="Angle", showlegend=not n))
             if i == 0:
                 narrow = angle(a, b) < 20  # no room for the number between the arrows
@@ -98,7 +100,7 @@ def figure(
             "xaxis": reach,
             "yaxis": reach,
             "zaxis": reach,
-            "camera": {"eye": {"x": 1.5, "y": -1.3, "z": 0.9}},
+            "camera": {"eye": {"x": 1.5, "y": -1.4, "z": 0.7}, "center": {"z": -0.15}},
         }
     return go.Figure(traces, layout)
 
@@ -141,7 +143,7 @@ def _side(line: Points, away: Points) -> str:
 
 def _circle(centre: Points, radius: float) -> Points:
     turns = np.linspace(0, 2 * np.pi, 120)
-    return centre + radius * np.column_stack([np.cos(turns), np.sin(turns)])
+    return np.asarray(centre + radius * np.column_stack([np.cos(turns), np.sin(turns)]))
 
 
 def _tint(colour: str, opacity: float) -> str:

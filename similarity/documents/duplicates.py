@@ -98,4 +98,4 @@ def _cosines(units: Matrix, a: NDArray[np.intp], b: NDArray[np.intp]) -> NDArray
     parts = [
         units[a[s]].multiply(units[b[s]]).sum(axis=1) for s in chunks(sizes[a] + sizes[b], BLOCK)
     ]
-    return np.minimum(np.concatenate(parts), 1)
+    return np.asarray(np.concatenate(parts).clip(max=1))

@@ -60,7 +60,9 @@ class Space:
         self.weighting, self.terms = weighting, corpus.counts.terms
         counts = corpus.counts.matrix
         self.frequency = np.bincount(counts.indices, minlength=counts.shape[1])
-        self.idf = _idf(self.frequency, np.count_nonzero(np.diff(counts.indptr)), weighting.idf)
+        self.idf = _idf(
+            self.frequency, int(np.count_nonzero(np.diff(counts.indptr))), weighting.idf
+        )
         if weighting.stop_words:
             from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 

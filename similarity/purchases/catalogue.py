@@ -81,7 +81,7 @@ def read_catalogue(source: Source, options: FileOptions = FileOptions()) -> Cata
     )
     by_number = pd.Series(own.to_numpy(), "id:" + cells.number).groupby(level=0).first()
     parent = cells.parent.str.replace(KEPT_AS_TEXT, r"\1\2", regex=True)
-    parent = parent.map(by_number).fillna(parent)
+    parent = parent.mask(parent.isin(by_number.index), parent.map(by_number))
     cells["family"] = cells.handle.where(cells.handle != "", parent.where(parent != "", own))
     cells = cells[cells.family != ""]
 
@@ -92,8 +92,8 @@ def read_catalogue(source: Source, options: FileOptions = FileOptions()) -> Cata
     families = heads.set_index("family")
     for role in "name", "description", "category":
         cells[role] = cells[role].where(cells[role] != "", cells.family.map(families[role]))
-    options_ = cells.option1.replace("Default Title", "").str.cat(
-        [cells.option2, cells.option3], " / "
+    options_ = (
+        cells.option1.replace("Default Title", "") + " / " + cells.option2 + " / " + cells.option3
     )
     options_ = options_.str.replace(r"( / )+$", "", regex=True)
     cells["name"] = cells.name.where(options_ == "", cells.name + " - " + options_)
@@ -118,7 +118,7 @@ def enrich(products: pd.DataFrame, catalogue: Catalogue) -> pd.DataFrame:
     conflict = (
         (products.id != products.name)
         & by_name.map(items.sku != "").eq(True)
-        & by_code.notna().any()
+        & bool(by_code.notna().any())
     )
     item = by_code.fillna(by_name.mask(conflict))
     if item.isna().all():
@@ -159,7 +159,7 @@ def donors(products: pd.DataFrame, sold: NDArray[np.bool_]) -> NDArray[np.intp]:
     )
     if len(unsold) and any(re.search(word, text) for text in texts):
         vectors = TfidfVectorizer(token_pattern=word, sublinear_tf=True).fit_transform(texts)
-        found = Index(vectors).top_k(1, rows=unsold, ranking=Ranking(boost=sold * 1.0))
+        found = Index(vectors).top_k(1, rows=unsold, ranking=Ranking(boost=sold.astype(np.float64)))
         alike = found.scores[:, 0] >= _ALIKE
         source[unsold[alike]] = found.indices[alike, 0]
     return source

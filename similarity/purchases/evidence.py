@@ -59,6 +59,13 @@ def sentence(pair: Any) -> str:
     )
 
 
+def in_short(pair: Any) -> str:
+    """The same for a table's cell, after any caution."""
+    caution = f"⚠ {pair.caution.capitalize()}: " if pair.caution else ""
+    counts = f"{pair.shared:,} of {pair.with_product:,} ({pair.rate:.0%})"
+    return f"{caution}{counts}, {pair.lift:,.1f} times the usual rate"
+
+
 def explained(lists: pd.DataFrame) -> pd.DataFrame:
     """The lists with a `why` column."""
     return lists.assign(why=pd.array([sentence(pair) for pair in lists.itertuples()], dtype="str"))

@@ -47,7 +47,9 @@ class Trial:
     def best_sellers(self) -> NDArray[np.intp]:
         """For every product, the other products in most training orders."""
         ids = np.flatnonzero(self.sold)
-        top = np.append(ids[best(self.sold[ids] * 1.0, ids, K + 1)], np.full(K + 1, -1))[: K + 1]
+        top = np.append(
+            ids[best(self.sold[ids].astype(np.float64), ids, K + 1)], np.full(K + 1, -1)
+        )[: K + 1]
         itself = top == np.arange(len(self.sold))[:, None]
         return np.asarray(top[np.argsort(itself, axis=1, kind="stable")[:, :K]])
 

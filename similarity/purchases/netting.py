@@ -1,5 +1,6 @@
 """Take returns off the purchases that they undo."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -50,7 +51,7 @@ def net(lines: Lines, order_ids: Any) -> Lines:
     quantity = lines.quantity.copy()
     quantity[rows] = 0
     quantity[events.row] = left
-    return Lines(**vars(lines) | {"quantity": quantity}).take(quantity > 0)
+    return replace(lines, quantity=quantity).take(quantity > 0)
 
 
 def label_ranks(labels: Any, codes: NDArray[np.int32]) -> NDArray[np.intp]:

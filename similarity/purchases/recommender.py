@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -75,7 +76,7 @@ class Recommender:
 
     def table(self, top: int = 10, progress: Progress | None = None) -> pd.DataFrame:
         """Every product's list, in order of id."""
-        rows = self.products.id.argsort().to_numpy()
+        rows = self.products.id.argsort().to_numpy().astype(np.intp)
         return self._lists(rows, top, progress)
 
     def _lists(self, rows: NDArray[np.intp], top: int, progress: Progress | None) -> pd.DataFrame:
@@ -130,7 +131,7 @@ class Recommender:
             apart.append(self.source.astype(np.int32))  # a borrowed list leaves out its lender
             if not filters.variants:
                 apart.append(pd.factorize(products.family)[0].astype(np.int32))
-        boost = allowed * (1.0 if ranking.boost is None else ranking.boost)
+        boost = np.where(allowed, 1.0 if ranking.boost is None else ranking.boost, 0.0)
         return replace(
             ranking, boost=boost, min_shared=filters.min_shared, same=same, apart=tuple(apart)
         )
@@ -143,7 +144,7 @@ class Recommender:
         return {product: row for row, product in enumerate(self.products.id.tolist())}
 
     @cached_property
-    def _lenders(self) -> pd.api.extensions.ExtensionArray:
+    def _lenders(self) -> Any:
         names = self.products.name.take(self.source)
         return names.where(self.source != np.arange(len(names)), "").array
 

@@ -75,7 +75,7 @@ class Column:
     def matches(self, pattern: str) -> NDArray[np.bool_]:
         """Which rows do."""
         found = self.matching(pattern)
-        return found[self.codes] if found.any() else np.zeros(len(self), dtype=bool)
+        return np.asarray(found[self.codes]) if found.any() else np.zeros(len(self), dtype=bool)
 
     def rewritten(self, pattern: str, rewrite: Callable[[str], str]) -> "Column":
         """Rewrite the values that match. Values that become equal become one."""

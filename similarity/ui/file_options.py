@@ -1,6 +1,7 @@
 """Controls for how a file is written, for either kind of upload."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -60,6 +61,10 @@ def show(
         "decimal": ("Decimal mark", {"point": "Point: 1,234.5", "comma": "Comma: 1.234,5"}),
         "dates": ("Date order", {"day-first": "Day first", "month-first": "Month first"}),
     }
+
+    def report(field: str, value: Any) -> None:
+        change({field: value})
+
     hidden = ["sheet"] * (not sheets and not options.sheet) + ["decimal", "dates"] * (not numbers)
     with st.container(horizontal=True):
         for field, (label, names) in controls.items():
@@ -69,6 +74,6 @@ def show(
                         label,
                         names,
                         getattr(options, field),
-                        lambda v, f=field: change({f: v}),
+                        partial(report, field),
                         key=key,
-                    )  # type: ignore[misc]
+                    )

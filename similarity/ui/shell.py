@@ -14,6 +14,7 @@ TITLES = {"recommender": "Recommender", "documents": "Documents", "geometry": "G
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding-top: 4.2rem; max-width: 84rem; }
 @media (min-width: 50rem) { [data-testid="stMainBlockContainer"] { padding-inline: 2.5rem; } }
+.st-key-product, .st-key-document, :has(> .st-key-product, > .st-key-document) { min-width: 17rem; }
 </style>"""
 
 

@@ -99,12 +99,13 @@ def data_source(link: Link, samples: Mapping[str, str], upload: str) -> str:
     names = {**samples, **({"upload": "Your upload"} if uploaded else {})}
     param = links.choice("data", names, next(iter(names)))
     with link.sidebar:
-        return st.radio(
+        chosen: str = st.radio(
             "Data",
             list(names),
             format_func=names.__getitem__,
             **link.bind(param, clears=set(link.view)),
         )
+    return chosen
 
 
 def tabs(link: Link, labels: Mapping[str, str]) -> tuple[str, DeltaGenerator]:
@@ -115,7 +116,7 @@ def tabs(link: Link, labels: Mapping[str, str]) -> tuple[str, DeltaGenerator]:
 
 def table(frame: pd.DataFrame, columns: Mapping[str, Any], **options: Any) -> Any:
     """Those columns alone, so that no other reaches the browser."""
-    height = "content" if len(frame) <= 15 else 420
+    height: Any = "content" if len(frame) <= 15 else 420
     return st.dataframe(
         frame[list(columns)], column_config=columns, hide_index=True, height=height, **options
     )

@@ -40,12 +40,12 @@ def by_distance(rows: Rows, queries: NDArray[np.intp], out: Neighbours) -> None:
 
 def dots(rows: Rows, vector: Matrix) -> NDArray[np.float64]:
     """The dot product of a one-row matrix with every row."""
-    return rows.columns[vector.indices].T @ vector.data
+    return np.asarray(rows.columns[vector.indices].T @ vector.data)
 
 
 def squared_distances(rows: Rows, vector: Matrix) -> NDArray[np.float64]:
     squares = sum_squares(vector)[0] + rows.squares
-    squared = squares - 2 * dots(rows, vector)
+    squared: NDArray[np.float64] = squares - 2 * dots(rows, vector)
     close = np.flatnonzero(squared < CLOSE * squares)
     squared[close] = sum_squares(rows.matrix[close] - vector[np.zeros_like(close)])
     return squared

@@ -79,7 +79,7 @@ class Index:
         queries = np.arange(len(self)) if rows is None else np.asarray(rows)
         wrong = queries.dtype.kind not in "iu" or ((queries < 0) | (queries >= len(self))).any()
         if queries.size and wrong:
-            raise InputError(f"Expected row numbers from 0 to {len(self) - 1}, got {rows}.")
+            raise InputError(f"Expected row numbers from 0 to {len(self) - 1}, got {queries}.")
         return queries.astype(np.intp)
 
     @cached_property
@@ -88,7 +88,7 @@ class Index:
         squares = self.rows.squares[np.diff(self.rows.matrix.indptr) > 0]
         if ((squares > 1e-20) & (squares < 1e20)).all():
             return None
-        return np.frexp(abs(self.rows.matrix).max(axis=1).toarray())[1]
+        return np.asarray(np.frexp(abs(self.rows.matrix).max(axis=1).toarray())[1])
 
     @cached_property
     def _directions(self) -> Rows:

@@ -178,7 +178,7 @@ def _floor(rough: Array, lanes: Array, k: int) -> float:
         for other in range(LANES):
             reached += best[other] >= best[lane]
         floor = max(floor, lanes[lane] if reached > k else np.float32(0))
-    return floor if floor > 0 else -np.inf
+    return float(floor) if floor > 0 else -np.inf
 
 
 @compiled

@@ -42,7 +42,7 @@ class Rows:
     def work(self) -> NDArray[np.float64]:
         """The multiplications that each row's dot products with all rows take."""
         ones = self.matrix if self.binary else pattern(self.matrix)
-        return ones @ np.diff(self.columns.indptr).astype(np.float64)
+        return np.asarray(ones @ np.diff(self.columns.indptr).astype(np.float64))
 
     def row(self, i: int) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
         """The filled columns of a row, and their values."""
@@ -53,12 +53,12 @@ class Rows:
 def as_matrix(values: Any) -> Matrix:
     """Any dense or sparse table of numbers in the form that `Rows` holds. The input is unharmed."""
     try:
-        given = values if sparse.issparse(values) else np.asarray(values, dtype=np.float64)
+        given: Any = values if sparse.issparse(values) else np.asarray(values, dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise InputError(f"Expected rows of numbers, all of one length: {error}") from error
     if given.ndim != 2:
         raise InputError(f"Expected a matrix with two dimensions, got shape {given.shape}.")
-    matrix = Matrix(given, dtype=np.float64)
+    matrix: Matrix = Matrix(given, dtype=np.float64)
     if not (matrix.has_canonical_format and matrix.data.all()):
         matrix = matrix.copy()
         matrix.sum_duplicates()
@@ -81,7 +81,7 @@ def pattern(matrix: Matrix) -> Matrix:
 def sum_squares(matrix: Matrix) -> NDArray[np.float64]:
     """Summed in column order, as dot products are, so that equal rows have a cosine of just 1."""
     with np.errstate(over="ignore"):
-        return with_values(matrix, matrix.data**2) @ np.ones(matrix.shape[1])
+        return np.asarray(with_values(matrix, matrix.data**2) @ np.ones(matrix.shape[1]))
 
 
 def unit_rows(matrix: Matrix) -> Matrix:

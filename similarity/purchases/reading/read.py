@@ -82,11 +82,12 @@ def read_purchases(source: Source, reading: Reading = AS_IT_COMES) -> Purchases:
             f"{len(unreadable):,} of {size:,} lines, "
             f"first “{one['quantity'][line][:40]}” in row {table.number(flat.row_of(line)):,}."
         )
+    dropped = products.assign(lines=counts)[charge & (counts > 0)]
     receipt = Receipt(
         _outline(table, layout, planned),
         found,
         _row_fates(table, flat, sieve),
-        products.assign(lines=counts)[charge & (counts > 0)].groupby("name").lines.sum().to_dict(),
+        {str(name): int(n) for name, n in dropped.groupby("name").lines.sum().items()},
         [note for note in notes if note],
         partial(_reopen, source, reading),
     )

@@ -56,11 +56,11 @@ def why(bench: Bench) -> None:
         )
         widgets.table(
             pair.parts(),
-            {"part": "Part", "value": number("Adds", "%.4g"), "share": number("Share", "percent")},
+            {"part": "Part", "value": number("Adds", "%.4f"), "share": number("Share", "percent")},
         )
         vectors = sparse.vstack([query.vector, other.vector], format="csr")
         vector_links.button(vectors, [query.title, other.title], bench.data.uploaded)
-    st.caption(f"The {MARKED} words that add most are marked, the darker the more.")
+    st.caption(f"The {MARKED} words that add most are marked, more strongly the more they add.")
     for column, document in zip(st.columns(2, gap="medium"), (query, other), strict=True):
         column.text(f"{document.title} ({document.words:,} words)")
         column.container(height=380).html(

@@ -82,10 +82,10 @@ def _upload() -> tuple[Corpus, Hashable]:
         corpus = work.remember("corpus", key, read)
     except InputError as error:
         st.error(text.literal(str(error)))
-        columns, sheets = [], ()
+        known: tuple[list[str], tuple[str, ...]] = [], ()
         with suppress(InputError), work.room_to_read(files):
-            columns, sheets = outline(files[0], reading["options"])
-        _controls(reading, columns, sheets, None)
+            known = outline(files[0], reading["options"])
+        _controls(reading, *known, None)
         st.stop()
     with st.expander(
         f"{len(corpus.titles):,} documents, {corpus.counts.words.sum():,} words. "

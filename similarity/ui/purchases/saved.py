@@ -11,22 +11,20 @@ from similarity.ui import links, uploads
 from similarity.ui.links import Link, Param
 
 TOP = links.number("top", 10, 1, 1000)
-PARAMS: dict[str, Param[Any]] = {
-    param.name: param
-    for param in [
-        links.number("damping", Scoring().damping, 0.0, 1000.0),
-        links.number("large_orders", Scoring().large_orders, 0.0, 1.0),
-        links.number("popularity", Scoring().popularity, 0.0, 1.0),
-        links.day("start"),
-        links.day("end"),
-        links.number("min_shared", Filters().min_shared, 1, 10**9),
-        links.choice("category", ["any", "same", "other"], Filters().category),
-        links.flag("in_stock", Filters().in_stock),
-        links.flag("variants", Filters().variants),
-        links.flag("borrow", Filters().borrow),
-        Param[list[str]]("never", [], list, list),
-    ]
-}
+_PARAMS: list[Param[Any]] = [
+    links.number("damping", Scoring().damping, 0.0, 1000.0),
+    links.number("large_orders", Scoring().large_orders, 0.0, 1.0),
+    links.number("popularity", Scoring().popularity, 0.0, 1.0),
+    links.day("start"),
+    links.day("end"),
+    links.number("min_shared", Filters().min_shared, 1, 10**9),
+    links.choice("category", ["any", "same", "other"], Filters().category),
+    links.flag("in_stock", Filters().in_stock),
+    links.flag("variants", Filters().variants),
+    links.flag("borrow", Filters().borrow),
+    Param[list[str]]("never", [], list, list),
+]
+PARAMS = {param.name: param for param in _PARAMS}
 
 
 def reading(link: Link) -> Reading:

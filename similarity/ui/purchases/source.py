@@ -64,7 +64,9 @@ def _example(link: Link) -> Data:
                 matrix.loc[matrix.index[int(row)], column] = value or 0
         link.set(param, matrix.to_numpy().tolist())
 
-    columns = {name: st.column_config.NumberColumn(min_value=0, max_value=1e9) for name in matrix}
+    columns = {
+        str(name): st.column_config.NumberColumn(min_value=0, max_value=1e9) for name in matrix
+    }
     st.data_editor(matrix, key=key, on_change=edited, column_config=columns, disabled=["_index"])
     return Data("example", key, read_purchases(matrix), product="Mug", score="quantity")
 

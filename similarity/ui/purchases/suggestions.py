@@ -23,7 +23,7 @@ def columns(by: str) -> dict[str, Any]:
 
 def show(link: Link, pairs: pd.DataFrame, scoring: Scoring, best_seller: int) -> tuple[Any, Any]:
     """Returns the selected pair, and the card that explains it."""
-    ids, first = pairs.similar_id.tolist(), next(pairs.itertuples())
+    ids, first = pairs.similar_id.tolist(), pairs.iloc[0]
     param = links.choice("pair", ids, ids[0])
     place, key = ids.index(link.get(param)), f"pairs.{hash((first.product_id, *ids))}"
     if first.borrowed_from:
@@ -31,16 +31,9 @@ def show(link: Link, pairs: pd.DataFrame, scoring: Scoring, best_seller: int) ->
             f"This product has no sales, so its list is borrowed from {first.borrowed_from}, "
             "which is described most like it."
         )
-    reading = [
-        (
-            f"{'⚠ ' + p.caution.capitalize() + ': ' if p.caution else ''}{p.shared:,} of "
-            f"{p.with_product:,} ({p.rate:.0%}), {p.lift:,.1f} times the usual rate"
-        )
-        for p in pairs.itertuples()
-    ]
     twins = pairs.similar.duplicated(keep=False) | (pairs.similar == pairs["product"])
     shown = pairs.assign(
-        why=reading,
+        why=[evidence.in_short(pair) for pair in pairs.itertuples()],
         similar=pairs.similar.mask(twins, pairs.similar + " (" + pairs.similar_id + ")"),
     )
     code = {"similar_id": "Code"} if (pairs.similar_id != pairs.similar).any() else {}
