@@ -54,5 +54,5 @@ def documents(arguments: Namespace) -> None:
             query = space.pasted(arguments.text) if pasted else space.document(arguments.query)
             table = rank(space, query, arguments.metric).table(top)
             notes += [f"Not in the corpus: {listed(query.unknown)}."] * bool(query.unknown)
-    output.note(notes)
+    output.note([*corpus.notes, *notes])
     output.write(table, arguments.output, arguments.files)

@@ -2,14 +2,14 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pandas as pd
 from tqdm import tqdm
 
 from similarity.errors import InputError
-from similarity.tables import to_csv, to_xlsx, write_csv
+from similarity.tables import to_xlsx, write_csv
 from similarity.vectors import Progress
 
 
@@ -21,21 +21,23 @@ def write(table: pd.DataFrame, output: str | None, inputs: Iterable[str | None])
     path = Path(output).resolve()
     if any(path == Path(given).resolve() for given in inputs if given):
         raise InputError(f"{output} is one of the input files. Choose another name for the output.")
-    data = to_xlsx(table) if path.suffix.lower() == ".xlsx" else to_csv(table)
-    draft = path.with_name(f".{path.name}.part")
+    special = Path(output).exists() and not Path(output).is_file()  # a pipe or a device
+    draft = Path(output) if special else path.with_name(f".{path.name}.part")
     try:
-        if Path(output).exists() and not Path(output).is_file():  # a pipe or a device
-            Path(output).write_bytes(data)
-            return
-        try:
-            draft.write_bytes(data)
-            if path.exists():
-                draft.chmod(path.stat().st_mode)
+        with draft.open("wb") as stream:
+            if path.suffix.lower() == ".xlsx":
+                stream.write(to_xlsx(table))
+            else:
+                write_csv(table, stream, for_excel=True)
+        if not special:
+            draft.chmod((path if path.exists() else draft).stat().st_mode)
             draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write {output}: {error.strerror}.") from error
+    finally:
+        if not special:
+            with suppress(OSError):
+                draft.unlink()
 
 
 def say(text: str) -> None:

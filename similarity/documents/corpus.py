@@ -41,6 +41,7 @@ class Corpus:
     counts: Counts
     columns: list[str] = field(default_factory=list)  # of the table, if it came from one
     sheets: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
     title_column: str | None = None
     text_columns: tuple[str, ...] = ()
 
@@ -126,6 +127,7 @@ def _from_table(table: Table, title: str | None, text: Sequence[str]) -> Corpus:
         [f"row {table.number(row)}" for row in rows],
         columns=table.names,
         sheets=table.sheets,
+        notes=table.notes,
         title_column=title or None,
         text_columns=tuple(chosen),
     )

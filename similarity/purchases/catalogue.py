@@ -10,8 +10,17 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from similarity.errors import InputError
+from similarity.purchases.reading import vocabulary
 from similarity.purchases.reading.identity import KEPT_AS_TEXT, folded
-from similarity.tables import FileOptions, Source, header_key, listed, parse_numbers, read_table
+from similarity.tables import (
+    Column,
+    FileOptions,
+    Source,
+    header_key,
+    listed,
+    parse_numbers,
+    read_table,
+)
 from similarity.vectors import Index, Ranking
 
 COMPLEMENTARY = (
@@ -37,7 +46,7 @@ _NAMES = {
     "cross_sells": "cross sells, cross sells querverkaeufe, ventes croisees, ventas cruzadas",
 }
 _KEYS = {role: [header_key(name) for name in names.split(",")] for role, names in _NAMES.items()}
-_OUT_OF_STOCK = r"(?i)0|no|n|false|nein|non|out ?of ?stock|sold out"
+_TOTAL = vocabulary.cells("total")
 _ALIKE = 0.1  # the least cosine between descriptions that a list is borrowed on
 
 
@@ -67,14 +76,10 @@ def read_catalogue(source: Source, options: FileOptions = FileOptions()) -> Cata
     cells["sku"] = cells.sku if "sku" in headers else cells.number
     cells["sku"] = cells.sku.str.replace(KEPT_AS_TEXT, r"\1\2", regex=True)
     cells["cross_sells"] = cells.cross_sells.str.removeprefix("'")
-    counted = (
-        parse_numbers(columns[headers["stock"]], "", "point") if "stock" in headers else np.nan
-    )
     tracked = (cells.tracker != "") | ("tracker" not in headers)
-    empty = tracked & ((counted <= 0) | cells.stock.str.fullmatch(_OUT_OF_STOCK))
-    cells["in_stock"] = ~cells.in_stock.str.fullmatch(_OUT_OF_STOCK).where(
-        cells.in_stock != "", empty
-    )
+    none_left = _is_nil(cells.in_stock).where(cells.in_stock != "", tracked & _is_nil(cells.stock))
+    cells["in_stock"] = ~none_left
+    cells = cells[~cells.sku.where(cells.sku != "", cells.name).str.match(_TOTAL, case=False)]
 
     own = cells.sku.where(
         cells.sku != "", ("id:" + cells.number).where(cells.number != "", cells.name)
@@ -163,6 +168,13 @@ def donors(products: pd.DataFrame, sold: NDArray[np.bool_]) -> NDArray[np.intp]:
         alike = found.scores[:, 0] >= _ALIKE
         source[unsold[alike]] = found.indices[alike, 0]
     return source
+
+
+def _is_nil(stock: "pd.Series[str]") -> "pd.Series[bool]":
+    column = Column.of(stock.tolist())
+    worded = column.matches(r"^(nein|non|out.?of.?stock|sold out)$")
+    counted = np.fmin(*(parse_numbers(column, "", mark) for mark in ("point", "comma")))
+    return pd.Series(worded | (counted <= 0))
 
 
 def _headers(names: Sequence[str]) -> dict[str, str]:

@@ -126,11 +126,14 @@ class Purchases:
     def _build(self, of_line: NDArray[np.int32]) -> PurchaseMatrix:
         lines = self.bought
         owner = np.full(of_line.max(initial=-1) + 1, -1, np.int32)
-        owner[of_line] = lines.buyer
+        live = lines.quantity > 0
+        owner[of_line[live]] = lines.buyer[live]
         codes = np.flatnonzero(owner >= 0)
         codes = np.sort(owner[codes].astype(np.int64) << 32 | codes) & 0xFFFFFFFF
         column = np.zeros(len(owner), np.int32)
         column[codes] = np.arange(len(codes))
-        shape = len(codes), len(self.products)
+        shape = len(codes) + 1, len(self.products)  # lines at 0 need a row to go to
         baskets = sparse.csr_array((lines.quantity, (column[of_line], lines.product)), shape=shape)
+        baskets.eliminate_zeros()
+        baskets.resize(len(codes), len(self.products))
         return PurchaseMatrix(baskets.T.tocsr(), codes, owner[codes], np.diff(baskets.indptr))

@@ -20,7 +20,7 @@ def unmatched(lines: Lines, counted: NDArray[np.bool_]) -> NDArray[np.bool_]:
 
 
 def net(lines: Lines, order_ids: Any) -> Lines:
-    """What stayed bought: positive lines that sum to each buyer's net quantity, or to 0.
+    """The same lines with what stayed bought: none is negative, and returns are at 0.
 
     A return undoes its own order first, then the buyer's latest earlier purchases, then later ones.
     """
@@ -51,7 +51,7 @@ def net(lines: Lines, order_ids: Any) -> Lines:
     quantity = lines.quantity.copy()
     quantity[rows] = 0
     quantity[events.row] = left
-    return replace(lines, quantity=quantity).take(quantity > 0)
+    return replace(lines, quantity=quantity)
 
 
 def label_ranks(labels: Any, codes: NDArray[np.int32]) -> NDArray[np.intp]:

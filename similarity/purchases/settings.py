@@ -94,7 +94,7 @@ class Settings(Section, frozen=True):
     @classmethod
     def from_toml(cls, data: bytes) -> "Settings":
         try:
-            return msgspec.toml.decode(decode(data, None).replace("\r\n", "\n"), type=cls)
+            return msgspec.toml.decode(decode(data, None), type=cls)
         except (msgspec.DecodeError, RecursionError) as error:
             raise InputError(f"The settings file cannot be used: {_plainly(error)}") from error
 

@@ -74,7 +74,7 @@ def shop_file(
         table = table.drop(columns="Title").set_axis(["SKU", "Cross-sells"], axis=1)
     summary = pd.DataFrame(changes, columns=["product", "kept", "added", "borrowed"])
     notes = [_SHOPIFY if shopify else _WOOCOMMERCE]
-    if left_out := pairs.source[~usable].nunique():
+    if left_out := pairs.source[~usable & pairs.source.isin(pages.index)].nunique():
         notes.append(f"Products left out, as the file cannot safely refer to them: {left_out:,}.")
     return ShopFile(table, summary, notes)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 from similarity.tables import limits
 
 TEXT = pa.large_string()
+_BLANK = pa.array([""], TEXT)
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]")
 
 
@@ -34,13 +36,16 @@ class Column:
     def of(cls, cells: Any) -> "Column":
         """From a list of text, or from Arrow cells of any plain type."""
         array = pa.array(cells, TEXT) if isinstance(cells, list) else cells
+        if pa.types.is_integer(array.type) and not array.null_count:
+            places, numbers = pd.factorize(array.to_numpy())  # several times faster than Arrow
+            values = pa.concat_arrays([_BLANK, pa.array(numbers).cast(TEXT)])
+            return cls(values, np.add(places, 1, dtype=np.int32, casting="unsafe"))
         encoded = pa.chunked_array(pc.dictionary_encode(array)).combine_chunks()
         values = as_text(encoded.dictionary)
         limits.check_cell(pc.max(pc.utf8_length(values)).as_py() or 0)
-        recode = np.append(np.arange(1, len(values) + 1) * _flags(pc.not_equal(values, "")), 0)
-        codes = recode.astype(np.int32)[encoded.indices.cast(pa.int32()).fill_null(-1).to_numpy()]
-        column = cls(pa.concat_arrays([pa.array([""], TEXT), values]), codes)
-        return column.rewritten(r"[^ -~]|^ | $", tidy)
+        recode = np.arange(1, len(values) + 1, dtype=np.int32) * _flags(pc.not_equal(values, ""))
+        codes = pa.array(recode).take(encoded.indices).fill_null(0).to_numpy()
+        return cls(pa.concat_arrays([_BLANK, values]), codes).rewritten(r"[^ -~]|^ | $", tidy)
 
     @classmethod
     def joined(cls, columns: Sequence["Column"]) -> "Column":
@@ -75,7 +80,7 @@ class Column:
     def matches(self, pattern: str) -> NDArray[np.bool_]:
         """Which rows do."""
         found = self.matching(pattern)
-        return np.asarray(found[self.codes]) if found.any() else np.zeros(len(self), dtype=bool)
+        return _flags(found[self.codes] if found.any() else np.zeros(len(self), dtype=bool))
 
     def rewritten(self, pattern: str, rewrite: Callable[[str], str]) -> "Column":
         """Rewrite the values that match. Values that become equal become one."""

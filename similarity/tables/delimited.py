@@ -4,7 +4,6 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
 import pyarrow as pa
@@ -42,7 +41,7 @@ class Delimited(Grid):
         try:
             table = pyarrow.csv.read_csv(
                 pa.BufferReader(self.data),
-                pyarrow.csv.ReadOptions(column_names=names, skip_rows=skipped, block_size=1 << 22),
+                pyarrow.csv.ReadOptions(column_names=names, skip_rows=skipped, block_size=1 << 21),
                 pyarrow.csv.ParseOptions(
                     delimiter=self.separator,
                     quote_char=self.quoting and '"',
@@ -56,8 +55,21 @@ class Delimited(Grid):
             )
         except pa.ArrowInvalid:  # some row has another width
             return super().columns(start, width, positions)
-        with ThreadPoolExecutor(pa.cpu_count()) as pool:
-            return list(pool.map(Column.of, table.columns)), []
+        arrays = table.columns
+        del table  # so that each column is freed once it is encoded
+
+        def encode(place: int) -> Column:
+            array, arrays[place] = arrays[place], None
+            pa.default_memory_pool().release_unused()
+            return Column.of(array)
+
+        order = sorted(range(len(arrays)), key=lambda place: arrays[place].nbytes)
+        columns = {place: encode(place) for place in order}
+        pa.default_memory_pool().release_unused()
+        return [columns[place] for place in sorted(columns)], []
+
+    def close(self) -> None:
+        self.data = b""
 
     def _records(self) -> Iterator[tuple[Row, int]]:
         """Each row, and the line that it ends on."""

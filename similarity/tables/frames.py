@@ -1,6 +1,7 @@
 """Sources that name their columns: Parquet, JSON Lines and DataFrames."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -51,13 +52,17 @@ class Parquet(Typed):
             plain = pq.ParquetFile(pa.BufferReader(data))
             self.names = plain.schema_arrow.names
             flat = [f.name for f in plain.schema_arrow if not pa.types.is_nested(f.type)]
-            self.file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=flat)
+            self.file: Any = pq.ParquetFile(pa.BufferReader(data), read_dictionary=flat)
         about = plain.metadata
         limits.check_columns(len(self.names))
         limits.check_rows(about.num_rows, max_rows)
         if max_rows < limits.ROWS:
             groups = map(about.row_group, range(about.num_row_groups))
             limits.check_unpacked(sum(group.total_byte_size for group in groups))
+
+    def close(self) -> None:
+        self.file = None
+        pa.default_memory_pool().release_unused()
 
     def _read_batches(self) -> Iterator[Any]:
         yield from self.file.iter_batches(1000)
@@ -83,7 +88,7 @@ def from_frame(frame: pd.DataFrame) -> Typed:
 def from_json_lines(text: str) -> Typed:
     """One object a line. Numbers stay as they were written."""
     records = []
-    for number, line in enumerate(text.split("\n"), start=1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), start=1):
         try:
             record = json.loads(line.strip() or "{}", parse_int=str, parse_float=str)
         except (ValueError, RecursionError):

@@ -92,6 +92,9 @@ class Grid(ABC):
             Column.of(pa.chunked_array(texts, TEXT)),
         )
 
+    def close(self) -> None:  # noqa: B027
+        """Let go of all but the head, which may halve the memory that a large file needs."""
+
     def _batches(self, start: int) -> Iterator[tuple[int, list[Row]]]:
         first, size = 0, 0
         batch: list[Row] = []

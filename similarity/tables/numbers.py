@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,7 @@ _GRAMMAR = {
 }
 
 
+@lru_cache(maxsize=1024)
 def is_number(cell: str) -> bool:
     return any(np.isfinite(_read(cell, name)) for name in _MARKS)
 

@@ -13,11 +13,11 @@ from similarity.tables import frames, limits
 from similarity.tables.delimited import Delimited
 from similarity.tables.grid import File, FileOptions, Grid, Source
 from similarity.tables.table import Recognise, Table, find_header, listed
-from similarity.tables.text import decode
+from similarity.tables.text import to_utf8
 from similarity.tables.workbook import Worksheet, open_workbook
 
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_PAGE = re.compile(r"\s*(%PDF-|<\?xml|<!doctype|<html|<table|\[\s*\{)", re.IGNORECASE)
+_PAGE = re.compile(rb"\s*(%PDF-|<\?xml|<!doctype|<html|<table|\[\s*\{)", re.IGNORECASE)
 
 
 def read_table(source: Source, options: FileOptions, recognise: Recognise) -> Table:
@@ -43,7 +43,9 @@ def read_table(source: Source, options: FileOptions, recognise: Recognise) -> Ta
     start = find_header(grid, recognise)[0] if guessed else options.header_row or 0
     if start > len(grid.head) or (start and not any(grid.head[start - 1])):
         raise InputError(f"Row {start} is empty, so it cannot be the header (--header-row).")
-    return Table(grid, start, tuple(sheets), sheet)
+    others = [name for name in sheets if name != sheet and not options.sheet]
+    notes = [f"Read the sheet “{sheet}”, and not {listed(others)} (--sheet)."] * bool(others)
+    return Table(grid, start, tuple(sheets), sheet, tuple(notes))
 
 
 def file_bytes(source: Source) -> bytes:
@@ -75,12 +77,11 @@ def _open(source: Source, options: FileOptions) -> Grid | bytes:
         return frames.Parquet(data, max_rows)
     if data.startswith(_WORKBOOK):
         return data
-    text = decode(data, options.encoding)
-    del data
-    if len(text) > max_rows:
-        limits.check_rows(max(text.count("\n"), text.count("\r")), max_rows)
-    if _PAGE.match(text):
+    data = to_utf8(data, options.encoding)
+    if len(data) > max_rows:
+        limits.check_rows(data.count(b"\n") or data.count(b"\r"), max_rows)
+    if _PAGE.match(data):
         raise InputError("The file is PDF, HTML, XML or a JSON array. Save it as CSV or .xlsx.")
-    if re.match(r'\s*\{\s*"', text):
-        return frames.from_json_lines(text)
-    return Delimited(text.encode(errors="replace"), options.separator)
+    if re.match(rb'\s*\{\s*"', data):
+        return frames.from_json_lines(data.decode())
+    return Delimited(data, options.separator)

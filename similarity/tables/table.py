@@ -38,6 +38,7 @@ class Table:
     start: int  # rows above the data, the header included
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
+    notes: tuple[str, ...] = ()
 
     @cached_property
     def header(self) -> list[str]:

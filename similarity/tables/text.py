@@ -1,15 +1,20 @@
 """Bytes to text."""
 
+import codecs
 import re
 
 import charset_normalizer
 
 from similarity.errors import InputError
 
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 
 
 def decode(data: bytes, encoding: str | None) -> str:
+    return to_utf8(data, encoding).decode()
+
+
+def to_utf8(data: bytes, encoding: str | None) -> bytes:
     """Read UTF-8, UTF-16 or Western Windows text, or the encoding that the user names.
 
     Left to choose among all encodings, the library misreads short files without a word.
@@ -21,7 +26,9 @@ def decode(data: bytes, encoding: str | None) -> str:
             f"The file is not text in the encoding {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
             "Save it as CSV UTF-8, or set Encoding (--encoding), such as cp1250, cp1251 or cp932."
         )
-    text = str(match).removeprefix("\ufeff")
-    if len(_CONTROL.findall(text[:4000])) > 2 + len(text[:4000]) / 20:
+    utf8 = (
+        data if match.encoding == "utf_8" else str(match).encode(errors="replace")
+    ).removeprefix(codecs.BOM_UTF8)
+    if len(_CONTROL.findall(start := utf8[:4000])) > 2 + len(start) / 20:
         raise InputError("The file is binary, not text. Give a CSV, Excel or Parquet file.")
-    return text
+    return utf8

@@ -1,6 +1,5 @@
 """Tables as files that open rightly in a spreadsheet, where users' text is never a formula."""
 
-import codecs
 import csv
 import io
 from concurrent.futures import ThreadPoolExecutor
@@ -17,22 +16,23 @@ _FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r])"
 SHEET_ROWS = 1_048_575
 
 
-def write_csv(frame: pd.DataFrame, stream: IO[bytes]) -> None:
-    """UTF-8 with six decimals. Text that would start a formula gets an apostrophe before it."""
+def write_csv(frame: pd.DataFrame, stream: IO[bytes], for_excel: bool = False) -> None:
+    """UTF-8 with six decimals. Text that would start a formula gets an apostrophe before it.
+
+    Excel knows that a file is UTF-8 only by a byte order mark.
+    """
     header = io.StringIO()
     names = _safe(pa.array([str(name) for name in frame.columns])).to_pylist()
     csv.writer(header, lineterminator="\n").writerow(names)
-    stream.write(header.getvalue().encode())
-    table = pa.table([_safe(pa.array(cells)) for _, cells in frame.items()], names=names)
+    stream.write(header.getvalue().encode("utf-8-sig" if for_excel else "utf-8"))
+    table = pa.table([pa.array(cells) for _, cells in frame.items()], names=names)
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         stream.writelines(pool.map(_encode, table.to_batches(50_000)))
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:
-    """As `write_csv`, after the byte order mark that tells Excel that it is UTF-8."""
     stream = io.BytesIO()
-    stream.write(codecs.BOM_UTF8)
-    write_csv(frame, stream)
+    write_csv(frame, stream, for_excel=True)
     return stream.getvalue()
 
 
@@ -55,17 +55,18 @@ def to_xlsx(frame: pd.DataFrame) -> bytes:
 
 
 def _safe(cells: Any) -> Any:
-    if pa.types.is_dictionary(cells.type):
-        return pa.DictionaryArray.from_arrays(cells.indices, _safe(cells.dictionary))
-    if pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type):
-        return pc.replace_substring_regex(cells, _FORMULA, r"'\1")
-    return cells
+    if not (pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type)):
+        return cells
+    starts = pc.unique(pc.utf8_slice_codeunits(cells, 0, 1)).drop_null().to_pylist()
+    harmless = all(start.isalnum() or not start for start in starts)
+    return cells if harmless else pc.replace_substring_regex(cells, _FORMULA, r"'\1")
 
 
 def _encode(batch: Any) -> bytes:
     fixed = pa.decimal128(38, 6)
     columns = [
-        c.cast(fixed, safe=False) if pa.types.is_floating(c.type) else c for c in batch.columns
+        c.cast(fixed, safe=False) if pa.types.is_floating(c.type) else _safe(c)
+        for c in batch.columns
     ]
     sink = io.BytesIO()
     table = pa.table(columns, names=batch.schema.names)

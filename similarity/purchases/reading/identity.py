@@ -64,7 +64,9 @@ def products(
     rows[seen.index] = number
     product = rows[line]
     table = pd.DataFrame({"id": ids}, dtype="str")
-    table["name"] = table.id.map(_commonest(seen.id, seen.name, seen.lines)).fillna(table.id)
+    table["name"] = (
+        table.id.map(_commonest(seen.id, seen.name, seen.lines)).astype("str").fillna(table.id)
+    )
     table["category"] = "" if category is None else _categories(product, category, len(ids))
     return table.astype("str"), product
 

@@ -1,7 +1,7 @@
 """The stages of reading, in order: table, layout, roles, carrying down, identity, cleaning."""
 
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,14 +10,15 @@ from similarity.errors import InputError
 from similarity.purchases import netting
 from similarity.purchases.data import Purchases
 from similarity.purchases.lines import Lines
-from similarity.purchases.reading import cleaning, identity, roles
+from similarity.purchases.reading import baskets, cleaning, identity, roles
 from similarity.purchases.reading.carry import Fields, carry_down
 from similarity.purchases.reading.cleaning import Sieve
-from similarity.purchases.reading.flat import Flat, Plan, plan
-from similarity.purchases.reading.layouts import guess_layout
-from similarity.purchases.receipt import EMPTY, USED, Outline, Reason, Receipt
+from similarity.purchases.reading.flat import Flat, Plan
+from similarity.purchases.reading.layouts import guess_layout, plan
+from similarity.purchases.reading.vocabulary import names_product
+from similarity.purchases.receipt import EMPTY, Outline, Reason, Receipt
 from similarity.purchases.settings import Columns, Layout, Reading
-from similarity.tables import Column, Source, Table, listed, parse_dates, read_table
+from similarity.tables import Column, Source, Table, parse_dates, read_table
 
 AS_IT_COMES = Reading()
 _ROUNDED = r"^\d(?:[.,]\d+)?e\+\d\d$"
@@ -34,6 +35,8 @@ def read_purchases(source: Source, reading: Reading = AS_IT_COMES) -> Purchases:
     if not table.sample:
         raise InputError("The file has a header but no rows below it.")
     found, flat = _load(table, layout, planned, reading.columns)
+    empty = _empty_rows(table, flat)
+    table.grid.close()
     fields: Fields = {role: [flat.columns[n] for n in names] for role, names in found.items()}
     rules, size = reading.cleaning, len(next(iter(flat.columns.values())))
     if rules.carry_down and layout == "lines" and flat.row is None:
@@ -75,7 +78,7 @@ def read_purchases(source: Source, reading: Reading = AS_IT_COMES) -> Purchases:
         sieve.set_aside(Reason.RETURN, quantity < 0)
     sieve.set_aside(Reason.UNMATCHED, netting.unmatched(lines, sieve.kept))
 
-    notes = [date_note, *_layout_notes(table, layout, reading)]
+    notes = [date_note, *table.notes, *planned.notes]
     for line in unreadable[:1]:
         notes.append(
             "Set aside for a missing or unreadable quantity: "
@@ -86,7 +89,7 @@ def read_purchases(source: Source, reading: Reading = AS_IT_COMES) -> Purchases:
     receipt = Receipt(
         _outline(table, layout, planned),
         found,
-        _row_fates(table, flat, sieve),
+        _row_fates(flat, sieve, empty),
         {str(name): int(n) for name, n in dropped.groupby("name").lines.sum().items()},
         [note for note in notes if note],
         partial(_reopen, source, reading),
@@ -107,7 +110,7 @@ def _open(source: Source, reading: Reading) -> tuple[Table, Layout, Plan]:
     told = reading.columns.product or reading.columns.product_id
     layout = reading.layout or ("lines" if told or not table.start else guess_layout(table))
     if layout == "baskets" and reading.file.header_row is None and not table.grid.named:
-        table = replace(table, start=0)
+        table = replace(table, start=baskets.title_rows(table))
     return table, layout, plan(table, layout)
 
 
@@ -155,29 +158,24 @@ def _refuse_misreads(
             )
 
 
-def _row_fates(table: Table, flat: Flat, sieve: Sieve) -> NDArray[np.int8]:
+def _empty_rows(table: Table, flat: Flat) -> NDArray[np.intp]:
+    if flat.row is None:
+        blank = reduce(np.logical_and, (column.codes == 0 for column in flat.columns.values()))
+    else:
+        products = [c.filled for name, c in flat.columns.items() if names_product(name)]
+        named = np.any(products, axis=0) if products else np.zeros(len(flat.row))
+        blank = np.bincount(flat.row, named) == 0
+    return table.empty(np.flatnonzero(blank))
+
+
+def _row_fates(flat: Flat, sieve: Sieve, empty: NDArray[np.intp]) -> NDArray[np.int8]:
     """A row is used if any of its lines is."""
-    fate, blank = sieve.fate, ~np.any([column.filled for column in flat.columns.values()], axis=0)
+    fate = sieve.fate.copy()
     if flat.row is not None:
         fate = np.zeros(flat.row.max(initial=-1) + 1, np.int8)
         np.maximum.at(fate, flat.row, sieve.fate)
-        blank = fate == 0
-    fate = fate.copy()
-    fate[table.empty(np.flatnonzero(blank & (fate != USED)))] = EMPTY
+    fate[empty] = EMPTY
     return fate
-
-
-def _layout_notes(table: Table, layout: Layout, reading: Reading) -> list[str]:
-    notes = []
-    if len(table.sheets) > 1 and not reading.file.sheet:
-        others = listed([sheet for sheet in table.sheets if sheet != table.sheet])
-        notes.append(f"Read the sheet “{table.sheet}”, and not {others} (--sheet).")
-    if layout.endswith("rows") and not reading.layout and not roles.recognise(table.header[:1]):
-        side = "product" if layout == "product-rows" else "buyer"
-        notes.append(
-            f"Read as a matrix in which each row is a {side}. If not, set Layout (--layout)."
-        )
-    return notes
 
 
 def _if_any(dates: NDArray[np.datetime64] | None) -> NDArray[np.datetime64] | None:

@@ -50,6 +50,10 @@ def roles_of(name: str) -> dict[str, int]:
     return {role: rank + QUALIFIED for role, rank in found.items()}
 
 
+def names_product(name: str) -> bool:
+    return not {"product", "product_id"}.isdisjoint(roles_of(name))
+
+
 @cache
 def _words(group: str) -> list[str]:
     return [header_key(word) for word in DATA["words"][group].split(",")]

@@ -92,6 +92,8 @@ def _upload() -> tuple[Corpus, Hashable]:
         "How the upload was read"
     ):
         _controls(reading, corpus.columns, corpus.sheets, corpus)
+    for note in corpus.notes:
+        st.info(text.literal(note))
     return corpus, key
 
 

@@ -1,0 +1,242 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.sparse.csgraph import connected_components
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics.pairwise import cosine_similarity
+
+from similarity import InputError, euclidean, nearest_documents, samples
+from similarity.charts.documents import highlighted
+from similarity.documents import counts, duplicates, lengths, tokens
+from similarity.documents.corpus import Corpus, read_corpus
+from similarity.documents.neighbours import all_neighbours, rank
+from similarity.documents.pairs import explain, marked
+from similarity.documents.space import Space, Weighting
+from similarity.vectors import METRICS
+from tests.helpers import file
+
+PUBLISHED = Weighting("classic", stop_words=True, single_characters=False)
+TEXTS = st.lists(
+    st.lists(st.sampled_from(list("abcdefgh")), min_size=1, max_size=9).map(" ".join),
+    min_size=2,
+    max_size=14,
+)
+
+
+def space_of(*texts, **weighting):
+    return Space(Corpus.of([str(n) for n in range(len(texts))], texts), Weighting(**weighting))
+
+
+def table(space, title, metric, top=10):
+    return rank(space, space.document(title), metric).table(top)
+
+
+@pytest.fixture(scope="module")
+def addresses():
+    return samples.addresses()
+
+
+def test_the_worked_addresses(addresses):
+    space = Space(addresses, PUBLISHED)
+    means = [round(table(space, "Barack Obama, 2013", m, 9).words.mean()) for m in METRICS]
+    assert means == [7385, 1847]
+
+
+def test_the_worked_biographies(public_file):
+    corpus = read_corpus(public_file("wikipedia_people.csv.gz"))
+    space = Space(corpus, Weighting(single_characters=False))
+    obama, biden = space.document("Barack Obama"), space.document("Joe Biden")
+    ranked = [rank(space, obama, metric) for metric in METRICS]
+    assert (obama.words, np.median(space.words)) == (627, 351)
+    assert [r.rank_of(biden.row) for r in ranked] == [4, 880]
+    assert [round(r.table(10).words.mean()) for r in ranked] == [355, 138]
+    firsts = [table(Space(corpus, PUBLISHED), "Barack Obama", m).iloc[0] for m in METRICS]
+    assert [(f.title, round(f.distance, 4)) for f in firsts] == [
+        ("Michelle Obama", 0.7618),
+        ("Elizabeth Warren", 99.4305),
+    ]
+
+
+@pytest.mark.parametrize("normalise", [False, True])
+def test_the_vectors_equal_scikit_learns(addresses, normalise, monkeypatch):
+    monkeypatch.setattr(counts, "BATCH", 100_000)
+    texts = [text.encode("ascii", "replace").decode() for text in addresses.texts[::12]]
+    space = space_of(
+        *texts, idf="sklearn", stop_words=True, single_characters=False, normalise=normalise
+    )
+    theirs = TfidfVectorizer(stop_words="english", norm="l2" if normalise else None)
+    expected = theirs.fit_transform(texts)
+    assert space.terms.filter(space.idf > 0).to_pylist() == theirs.get_feature_names_out().tolist()
+    assert abs(space.vectors[:, space.idf > 0] - expected).max() < 1e-10
+
+
+@given(st.lists(st.text("aB_1 .'-\né\u0301茶んกั\xa0İ", max_size=20), min_size=1, max_size=5))
+def test_counting_by_pieces_equals_counting_each_text(texts):
+    found = counts.count_terms(texts)
+    for text, row, words in zip(texts, found.matrix.toarray(), found.words, strict=True):
+        assert np.repeat(found.terms.to_pylist(), row).tolist() == sorted(tokens.terms(text))
+        assert words == tokens.length(text)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("vitamin C", "vitamin D", "green tea"),
+        ("parcel arrived", "parcel never arrived", "green tea"),
+        ("我喜欢喝绿茶", "我喜欢喝红茶", "今天下雨了"),
+        ("緑茶が好きです", "紅茶が好きです", "今日は雨"),
+        ("ฉันชอบดื่มชาเขียว", "ฉันชอบดื่มชาดำ", "วันนี้ฝนตก"),
+        ("हरी चाय", "काली चाय", "नीली किताब"),
+        ("caf\u00e9 noir", "cafe\u0301 cr\u00e8me", "cafe"),
+    ],
+)
+def test_the_first_two_are_alike_and_the_third_shares_nothing(texts):
+    found = table(space_of(*texts), "0", "cosine")
+    assert found.title.tolist() == ["1"] and 0 < found.distance[0] < 1
+
+
+def test_words_and_lengths_in_other_scripts():
+    assert tokens.terms("हरी चाय") == ["हरी", "चाय"]
+    assert [tokens.length(t) for t in ("हरी चाय", "我喜欢 iPhone手机。", "ดื่มชา", "it's - so")] == [
+        2,
+        6,
+        4,
+        3,
+    ]
+
+
+def test_nothing_to_compare_gets_a_message_and_not_the_shortest_documents():
+    with pytest.raises(InputError, match="takes two documents"):
+        space_of("alone", " ")
+    space = space_of("green tea", "black tea", "", "zebra")
+    assert space.blank == ["2"]
+    assert set(table(space, "0", "euclidean").title) == {"1", "3"}
+    for call in (
+        lambda: space.pasted("unheard of"),
+        lambda: space.document("2"),
+        lambda: table(space, "3", "euclidean"),
+    ):
+        with pytest.raises(InputError, match="no word"):
+            call()
+
+
+def test_a_pasted_text_is_weighted_as_the_corpus_is():
+    space = space_of("green tea", "black tea", "a bus")
+    query = space.pasted("GREEN tea, please")
+    assert query.unknown == ("please",)
+    assert rank(space, query, "euclidean").table(1).values.tolist() == [[1, "0", 0, 2]]
+
+
+@given(TEXTS)
+def test_normalising_makes_the_rankings_one(texts):
+    space = space_of(*(f"{text} z" for text in texts), normalise=True)
+    by_angle, by_distance = (table(space, "0", metric, 20) for metric in METRICS)
+    assert (by_distance.distance**2).tolist() == pytest.approx(
+        (2 * by_angle.distance).tolist(), abs=1e-12
+    )
+    assert by_angle.title.tolist() == by_distance.title.tolist()
+
+
+@given(TEXTS)
+def test_explanations_add_up(texts):
+    space = space_of(*texts)
+    pair, (a, b) = (
+        explain(space, space.document("0"), space.document("1")),
+        space.vectors[:2].toarray(),
+    )
+    assert pair.words.contribution.sum() == pytest.approx(cosine_similarity([a], [b])[0, 0])
+    assert pair.size_part == pytest.approx((np.linalg.norm(a) - np.linalg.norm(b)) ** 2, abs=1e-12)
+    assert pair.distance == pytest.approx(euclidean(a, b), abs=1e-12)
+
+
+def test_marked_text_stays_text():
+    assert marked("Tea, 绿茶!", {"tea": 1, "绿茶": 0.5}) == [
+        ("Tea", 1),
+        (", ", 0),
+        ("绿茶", 0.5),
+        ("!", 0),
+    ]
+    markup = highlighted("<img src=x> tea", pd.DataFrame({"word": ["img"], "contribution": [1.0]}))
+    assert "<img" not in markup and "&lt;<mark" in markup
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_everyones_lists_equal_single_queries(addresses, metric):
+    space = Space(addresses)
+    lists = all_neighbours(space, metric, 5)
+    found = (
+        lists[lists["query"] == "Barack Obama, 2013"].drop(columns="query").reset_index(drop=True)
+    )
+    pd.testing.assert_frame_equal(found, table(space, "Barack Obama, 2013", metric, 5))
+
+
+@given(TEXTS, st.sampled_from([0.5, 0.77, 0.9, 1.0]))
+def test_near_duplicates_equal_brute_force(texts, threshold):
+    space = space_of(*texts)
+    cosines = cosine_similarity(space.vectors)
+    labels = connected_components(cosines >= threshold - 1e-12)[1]
+    expected = [
+        np.flatnonzero(labels == g).tolist() for g in set(labels) if (labels == g).sum() > 1
+    ]
+    groups = [group for _, group in duplicates.near_duplicates(space, threshold).groupby("group")]
+    assert sorted(group.title.astype(int).tolist() for group in groups) == sorted(expected)
+    for group in groups:
+        rows, weakest = group.title.astype(int).to_numpy(), group.weakest_link.iloc[0]
+        parts = [
+            connected_components(cosines[np.ix_(rows, rows)] >= weakest + d)[0]
+            for d in (-1e-9, 1e-9)
+        ]
+        assert parts[0] == 1 < parts[1]
+
+
+def test_the_audit_by_hand(monkeypatch):
+    space = space_of("a", "a b b b", "a c c c c", "a d d d d d")
+    found = lengths.audit(space, 1)
+    assert found.summary.loc["euclidean"].tolist() == [1, 0.75, 0.5]
+    assert found.hubs["euclidean"].iloc[0].tolist() == ["0", 3, 1] and not found.sampled
+    monkeypatch.setattr(lengths, "AUDIT_SAMPLE", 3)
+    assert (lengths.audit(space, 1).documents, lengths.audit(space, 1).sampled) == (3, True)
+
+
+def test_histograms_share_bins_and_the_sentence_follows_the_data():
+    corpus, short, long = np.array([10, 20, 100, 200]), np.array([10, 20]), np.array([100, 200])
+    view = lengths.LengthView(corpus, {"euclidean": short, "cosine": long}, 100)
+    shares = view.histogram().pivot(index="start", columns="group", values="share")
+    assert shares.sum().tolist() == [1, 1, 1] and shares.notna().all(axis=None)
+    assert (
+        "average 15 words, and its cosine neighbours 150: distance favours short" in view.sentence()
+    )
+    assert (
+        "hardly" in lengths.LengthView(corpus, {"euclidean": long, "cosine": long}, 100).sentence()
+    )
+
+
+def test_tables_json_lines_and_text_files_agree(tmp_path):
+    frame = pd.DataFrame(
+        {
+            "URI": ["u1", "u2", "u3"],
+            "name": list("abc"),
+            "text": ["green; tea", 'black,\n"tea"', "tea bus"],
+        }
+    )
+    for name, text in zip(frame.name, frame.text, strict=True):
+        (tmp_path / f"{name}.{'md' if name == 'a' else 'TXT'}").write_text(text, encoding="utf-16")
+    sources = [
+        file(frame.to_csv(index=False)),
+        file(frame.to_json(orient="records", lines=True)),
+        tmp_path,
+    ]
+    assert all(
+        nearest_documents(source, "A").equals(nearest_documents(frame, "a")) for source in sources
+    )
+    assert nearest_documents(frame, "a").title.tolist() == ["b", "c"]
+
+
+def test_several_text_columns_and_equal_titles():
+    corpus = read_corpus(file("subject,summary,body\nHelp,lost,parcel\nHelp,late,parcel\n\n,x,\n"))
+    assert corpus.titles == ["Help (row 2)", "Help (row 3)", "Row 5"]
+    assert corpus.texts == ["lost\n\nparcel", "late\n\nparcel", "x"]
+    with pytest.raises(InputError, match=r"“Help \(row 2\)”, “Help \(row 3\)”"):
+        Space(corpus).document("Help")

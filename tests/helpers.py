@@ -1,0 +1,59 @@
+"""Small inputs for the tests."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from similarity import Recommender, Scoring, read_purchases
+from similarity.purchases.settings import Filters, Reading, changed
+from similarity.tables import File
+
+ROOT = Path(__file__).parents[1]
+EXPORTS = ROOT / "tests" / "purchases" / "exports"
+
+
+def file(text, name="orders.csv"):
+    return File(name, text if isinstance(text, bytes) else text.encode())
+
+
+def read(text, **reading):
+    return read_purchases(file(text), changed(Reading(), **reading))
+
+
+def bought(text, **reading):
+    """Name → sorted net quantities, one for each buyer."""
+    purchases = read(text, **reading)
+    rows = purchases.matrix(purchases.bases[-1]).quantities.toarray()
+    return {n: sorted(r[r > 0]) for n, r in zip(purchases.products.name, rows, strict=True)}
+
+
+def from_rows(score="quantity", filters=None, **rows):
+    frame = pd.DataFrame(rows).T.rename(columns=lambda n: f"customer {n + 1}")
+    return Recommender(read_purchases(frame), Scoring(score=score), filters or Filters())
+
+
+def scores(recommender, product, top=10):
+    found = recommender.similar(product, top)
+    return list(zip(found.similar, found.score.round(4), strict=True))
+
+
+def shop(orders=400, seed=0, name="Item"):
+    """Order lines in which products 3n, 3n + 1 and 3n + 2 sell together, for ten values of n."""
+    random = np.random.default_rng(seed)
+    lines = []
+    for order in range(orders):
+        family, customer = random.integers(10), random.integers(orders // 3)
+        products = {*(3 * family + random.choice(3, 2, replace=False)), random.integers(30)}
+        day = np.datetime64("2025-01-01") + order // 4
+        lines += [
+            (
+                f"ORD{order:05}X",
+                str(day),
+                f"buyer{customer:04}@example.com",
+                f"{name} {p:02}",
+                1 + p % 3,
+            )
+            for p in sorted(products)
+        ]
+    return pd.DataFrame(lines, columns=["order", "date", "customer", "product", "quantity"])
