@@ -50,7 +50,7 @@ def net(lines: Lines, order_ids: Any) -> Lines:
 
     quantity = lines.quantity.copy()
     quantity[rows] = 0
-    quantity[events.row] = left
+    quantity[events.row] = left.clip(lower=0)
     return replace(lines, quantity=quantity)
 
 
