@@ -1,7 +1,10 @@
 from pathlib import Path
 
+import fsspec
 import pytest
 from hypothesis import settings
+
+from tests.servers import free_ports, program, running
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -26,3 +29,31 @@ def public_file():
         return PUBLIC_DATA / name
 
     return find
+
+
+@pytest.fixture(scope="session")
+def s3(tmp_path_factory):
+    """SeaweedFS with a bucket called `links`. Gives the variables that lead to it."""
+    weed, folder = program("weed"), tmp_path_factory.mktemp("s3")
+    parts = [
+        f"{part}.port{kind}"
+        for part in ("s3", "master", "volume", "filer")
+        for kind in ("", ".grpc")
+    ]
+    ports = dict(zip(parts, free_ports(len(parts)), strict=True))
+    command = [weed, "server", "-s3", f"-dir={folder}", "-ip=127.0.0.1", "-ip.bind=127.0.0.1"]
+    command += ["-master.telemetry=false", "-master.volumeSizeLimitMB=8", "-s3.port.iceberg=0"]
+    command += [f"-{name}={port}" for name, port in ports.items()]
+    env = {
+        "AWS_ACCESS_KEY_ID": "test",
+        "AWS_SECRET_ACCESS_KEY": "test-secret",
+        "AWS_DEFAULT_REGION": "us-east-1",
+        "AWS_EC2_METADATA_DISABLED": "true",
+        "AWS_ENDPOINT_URL": f"http://127.0.0.1:{ports['s3.port']}",
+    }
+    with running(command, ports["s3.port"], env, folder), pytest.MonkeyPatch.context() as patch:
+        for name, value in env.items():
+            patch.setenv(name, value)
+        fsspec.filesystem("s3").mkdir("links")
+        patch.undo()
+        yield env

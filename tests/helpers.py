@@ -1,5 +1,7 @@
 """Small inputs for the tests."""
 
+import io
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -57,3 +59,15 @@ def shop(orders=400, seed=0, name="Item"):
             for p in sorted(products)
         ]
     return pd.DataFrame(lines, columns=["order", "date", "customer", "product", "quantity"])
+
+
+def readable(snapshot):
+    """Everything in a stored snapshot, unpacked to text."""
+    archive = zipfile.ZipFile(io.BytesIO(snapshot))
+    members = [(name, archive.read(name)) for name in archive.namelist()]
+    tables = [
+        pd.read_parquet(io.BytesIO(data)).to_csv()
+        for name, data in members
+        if name.endswith(".parquet")
+    ]
+    return "\n".join([snapshot.decode("latin-1"), *tables])

@@ -1,0 +1,149 @@
+import io
+import re
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from similarity import recommend
+from similarity.cli import main
+from similarity.tables import to_csv
+from tests.helpers import shop
+from tests.servers import dashboard
+
+MARKUP = ["![x](a.png)", "**a**", "<b>b</b>", "=1+1", "<img src=a.png>", "`c` :smile: $x$"]
+
+
+def frame(data):
+    return pd.read_csv(io.BytesIO(data), dtype=str)
+
+
+def test_upload_result_download_and_the_same_from_the_command(app, visit, tmp_path):
+    lines = shop()
+    analyst = (
+        visit(app).sees("also had Frosting").upload(lines.to_csv(index=False)).sees("rows read")
+    )
+    analyst.choose("Product", "Item 03").sees("orders with Item 03")
+    assert analyst.download("Top 10 of every product") == to_csv(recommend(lines))
+    analyst.click("Binary", "radio").click("Geometry", "link").sees("Angle or distance?")
+    analyst.click("Recommender", "link").sees("orders with Item 03").sees("score = cosine")
+
+    analyst.click("All products", "tab").sees("The strongest pairs")
+    (tmp_path / "s.toml").write_bytes(analyst.download("download Settings"))
+    lines.to_csv(tmp_path / "in.csv", index=False)
+    main(
+        [
+            "recommend",
+            str(tmp_path / "in.csv"),
+            "--settings",
+            str(tmp_path / "s.toml"),
+            "--output",
+            str(tmp_path / "out.csv"),
+        ]
+    )
+    assert (
+        analyst.download("All lists")
+        == (tmp_path / "out.csv").read_bytes()
+        == to_csv(recommend(lines, score="binary"))
+    )
+
+
+def test_a_backtest_a_customer_and_a_shop_file(app, visit):
+    analyst = visit(app).sees("also had").upload(shop().to_csv(index=False)).sees("rows read")
+    analyst.click("Backtest", "tab").sees("These lists beat best-sellers")
+    analyst.click("Customer", "tab").choose("Customer", "buyer0007@example.com")
+    assert set(frame(analyst.download("This list")).customer) == {"buyer0007@example.com"}
+    assert "buyer" not in analyst.page.url
+    analyst.upload(
+        "SKU,Name,Cross-sells\n" + "".join(f"S{n},Item {n:02},old\n" for n in range(30)),
+        "Catalogue",
+    )
+    analyst.sees("private-orders.csv").click("All products", "tab").sees("30 products gain links")
+    trial = frame(analyst.download("Trial of 5"))
+    assert len(trial) == 5 and trial["Cross-sells"][0].startswith(("old,S1,S2,", "old,S2,S1,"))
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("/?product=Spaghetti+dry&by=customer&score=binary", "customers of Spaghetti dry"),
+        ("/documents?document=Abraham+Lincoln%2C+1862&tab=why", "Abraham Lincoln, 1862 ("),
+        ("/geometry?point=1,0&point=3,4", "0.60000"),
+    ],
+)
+def test_a_deep_link_opens_on_a_cold_server(visit, path, text):
+    with dashboard({}) as address:
+        visitor = visit(address + path).sees(text).sees("Upload purchases")
+        assert visitor.page.url.partition("?")[2].count("=") == path.count("=")
+
+
+def test_markup_stays_text(app, visit):
+    lines = pd.DataFrame(
+        [(order, name) for order in range(3) for name in MARKUP], columns=["order", "product"]
+    )
+    analyst = visit(app).sees("also had").upload(lines.to_csv(index=False))
+    analyst.sees("orders with ![x](a.png) (100%) also had **a**,")
+    for name in MARKUP[1:]:
+        expect(analyst.page.locator(".ytick").filter(has_text=name).first).to_be_visible()
+    assert "'=1+1" in frame(analyst.download("This list")).similar.tolist()
+    analyst.click("See the angle").sees("A: ![x](a.png)")
+
+    analyst.upload(
+        pd.DataFrame({"title": MARKUP, "text": [f"tea {m}" for m in MARKUP]}).to_csv(index=False),
+        "Upload documents",
+    )
+    analyst.sees("6 documents").click("Why alike", "tab").sees("tea ![x](a.png)").sees(
+        "tea <img src=a.png>"
+    )
+    analyst.upload(",".join(MARKUP) + "\nno,such,table,is,read,here\n")
+    expect(analyst.page.get_by_role("alert").locator("code")).to_have_text(MARKUP)
+    assert not [url for url in analyst.requests if "a.png" in url]
+
+
+def test_editing_the_example_and_selecting_a_pair(app, visit):
+    analyst = visit(app + "/?data=example").sees("= 0.9825")
+    page, canvases = analyst.page, analyst.page.get_by_test_id("stDataFrame")
+    canvases.nth(1).click(position={"x": 17, "y": 88})
+    analyst.sees("also bought Coaster")
+    canvases.first.dblclick(position={"x": 180, "y": 52})
+    page.locator(".gdg-input").fill("0")
+    page.keyboard.press("Enter")
+    analyst.sees("= 0.2887")
+    visit(page.url).sees("= 0.2887")
+
+
+def test_the_toggle_and_the_back_button(app, visit):
+    reader = visit(app + "/documents").sees("distance favours short documents")
+    by_angle = frame(reader.download("This list")).title[0]
+    reader.click("Euclidean", "radio")
+    assert frame(reader.download("This list")).title[0] != by_angle == "Barack Obama, 2012"
+    assert reader.page.url.endswith("/documents?metric=euclidean")
+    reader.page.go_back()
+    expect(reader.page.get_by_role("radio", name="Cosine")).to_be_checked()
+
+
+@pytest.mark.parametrize(
+    ("path", "figure"),
+    [("/", r"cosine = .* = (0\.\d{4})"), ("/documents?tab=why", r"Cosine (0\.\d{4})")],
+)
+def test_a_pair_links_to_its_exact_picture(app, visit, path, figure):
+    visitor = visit(app + path).sees("See the angle")
+    cosine = float(re.search(figure, visitor.page.locator("body").inner_text())[1])
+    visitor.click("See the angle").sees("Real vectors, drawn")
+    for seen in visitor, visit(visitor.page.url).sees("Real vectors, drawn"):
+        assert float(seen.page.locator("td").nth(1).inner_text()) == pytest.approx(cosine, abs=6e-5)
+
+
+def test_dragging_a_tip_changes_the_nearest(app, visit):
+    visitor = visit(app + "/geometry").sees("0.98521")
+    page, verdicts = visitor.page, visitor.page.get_by_test_id("stMetricValue")
+    expect(verdicts).to_have_text(["B", "C"])
+    tips = page.locator(".st-key-plane .scatterlayer .trace").last.locator(".point")
+    a, b = (tips.nth(i).bounding_box() for i in (0, 1))
+    page.mouse.move(b["x"] + 14, b["y"] + 14)
+    page.mouse.down()
+    page.wait_for_timeout(200)
+    page.mouse.move(a["x"] + 60, a["y"] + 14)
+    expect(verdicts).to_have_text(["B", "B"])  # before it is dropped
+    page.mouse.up()
+    expect(page).to_have_url(re.compile(r"point=4%2C1.2&point=[45][.\d]*%2C1\.[12]"))

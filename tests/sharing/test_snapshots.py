@@ -1,0 +1,97 @@
+import io
+import zipfile
+
+import pandas as pd
+import pytest
+
+from similarity import InputError, Recommender, read_purchases
+from similarity.documents.corpus import Corpus
+from similarity.documents.neighbours import all_neighbours
+from similarity.documents.space import Space
+from similarity.sharing import contents, report
+from similarity.sharing import snapshot as format_
+from similarity.sharing.snapshot import Snapshot
+from similarity.vectors import METRICS
+from tests.helpers import ROOT, read, readable, shop
+
+FIXTURES = ROOT / "tests" / "sharing"
+
+
+def of_shop(**options):
+    recommender = Recommender(read_purchases(shop(100)))
+    return recommender.table(), contents.of_purchases(
+        recommender, recommender.table(), "Item 00", **options
+    )
+
+
+def of_texts(with_text):
+    space = Space(
+        Corpus.of(["<b>One</b>", "Two", "Three"], ["secret tea", "secret tea pot", "pot"])
+    )
+    lists = {metric: all_neighbours(space, metric) for metric in METRICS}
+    return contents.of_documents(space, lists, "Two", "euclidean", with_text)
+
+
+def test_a_snapshot_keeps_the_numbers_and_withholds_thin_pairs():
+    lists, snapshot = of_shop()
+    opened = Snapshot.from_bytes(snapshot.to_bytes())
+    pd.testing.assert_frame_equal(
+        opened.tables["lists"], lists[lists.buyers >= 3].reset_index(drop=True)
+    )
+    assert opened.about["withheld"] == (lists.buyers < 3).sum() > 0
+
+
+def test_a_snapshot_holds_no_customer_or_order():
+    text = readable(of_shop(min_buyers=1)[1].to_bytes())
+    assert "Item 00" in text and "buyer0" not in text and "ORD0" not in text
+
+
+def test_many_orders_of_one_customer_are_withheld_and_a_rare_product_is_not_named():
+    lines = "".join(f"{n},x,Mug\n{n},x,Engraving for Ann\n" for n in range(9))
+    recommender = Recommender(read("order,customer,product\n" + lines))
+    snapshot = contents.of_purchases(recommender, recommender.table(), "Mug")
+    assert snapshot.tables["lists"].empty and "Ann" not in readable(snapshot.to_bytes())
+    assert "Withheld" in report.of_purchases(snapshot, "Mug").decode()
+
+
+def test_texts_are_shared_only_if_asked():
+    assert ["secret" in readable(of_texts(ticked).to_bytes()) for ticked in (False, True)] == [
+        False,
+        True,
+    ]
+
+
+def test_version_1_snapshots_open():
+    purchases, documents = (
+        Snapshot.from_bytes((FIXTURES / f"{kind}-v1.zip").read_bytes())
+        for kind in ("purchases", "documents")
+    )
+    first = purchases.tables["lists"].iloc[0]
+    assert (first["product"], first.similar, first.shared, round(first.score, 6)) == (
+        "Item 00",
+        "Item 02",
+        6,
+        0.089595,
+    )
+    assert purchases.about["verdict"] in report.of_purchases(purchases, "Item 00").decode()
+    tables, lengths = contents.neighbours_in(documents, "Two")
+    assert (tables["cosine"].title.tolist(), lengths.query) == (["<b>One</b>", "Three"], 3)
+    assert documents.tables["documents"].text[0] == "secret tea"
+
+
+def test_a_later_or_damaged_snapshot_says_so(monkeypatch):
+    data = of_texts(False).to_bytes()
+    assert {name.rpartition(".")[2] for name in zipfile.ZipFile(io.BytesIO(data)).namelist()} == {
+        "json",
+        "parquet",
+    }
+    with pytest.raises(InputError, match="damaged"):
+        Snapshot.from_bytes(data[:-50])
+    monkeypatch.setattr(format_, "VERSION", 0)
+    with pytest.raises(InputError, match="newer release"):
+        Snapshot.from_bytes(data)
+
+
+def test_a_report_escapes_text_and_holds_no_words():
+    page = report.of_documents(of_texts(False), "Two").decode()
+    assert "&lt;b&gt;One" in page and "<b>" not in page and "secret" not in page and "<svg" in page

@@ -1,0 +1,203 @@
+import psutil
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from similarity import InputError, Settings
+from similarity.purchases.settings import changed
+from similarity.ui import widgets, work
+from tests.helpers import EXPORTS, ROOT, shop
+
+
+def visit(page="recommender", **address):
+    app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
+    if page != "recommender":
+        app.run().switch_page(f"pages/{page}.py")
+    app.query_params = address
+    return run(app)
+
+
+def run(app):
+    app = app.run()
+    assert not app.exception
+    return app
+
+
+def upload(app, data, kind="purchases", name="orders.csv"):
+    file = name, data if isinstance(data, bytes) else data.encode(), "text/csv"
+    return run(
+        app.file_uploader(key=f"upload.{kind}").set_value([file] if kind == "documents" else file)
+    )
+
+
+def open_tab(app, tab):
+    app.query_params["tab"] = tab
+    return run(app)
+
+
+def named(elements, label):
+    return next(element for element in elements if element.label == label)
+
+
+def table(app, column):
+    return next(frame.value for frame in app.dataframe if column in frame.value)
+
+
+def test_the_recommender_opens_on_a_result():
+    app = visit()
+    assert table(app, "similar").similar[0] == "Frosting" and "84.51°" in app.main.caption[0].value
+    run(app.selectbox(key="recommender.product").select("Spaghetti dry"))
+    assert table(app, "similar").similar[0].startswith("Pasta sauce")
+    assert "Spaghetti dry" in app.query_params["product"]
+
+
+def test_the_example_opens_on_quantities_and_follows_its_cells():
+    assert round(table(visit(data="example"), "similar").score[0], 3) == 0.982
+    rows = ["0,0,3,2,0", "5,2,1,0,2", "0,0,3,2,0", "0,0,2,3,1", "2,1,0,1,0"]
+    assert table(visit(data="example", row=rows), "similar").iloc[0][
+        ["similar", "score"]
+    ].tolist() == ["Notebook", 1]
+
+
+@pytest.mark.parametrize(
+    ("page", "tab", "column"),
+    [
+        ("recommender", "basket", "because"),
+        ("recommender", "customer", "because"),
+        ("recommender", "all", "lift"),
+        ("recommender", "backtest", "hit_rate"),
+        ("documents", "nearest", "distance"),
+        ("documents", "compare", "both"),
+        ("documents", "why", "contribution"),
+        ("documents", "audit", "lists"),
+        ("documents", "duplicates", "weakest_link"),
+    ],
+)
+def test_every_tab_shows_its_table(page, tab, column):
+    app = visit(page, tab=tab, basket="Sugar")
+    assert len(table(app, column)) and not app.error and not app.warning
+
+
+@pytest.mark.parametrize(
+    ("page", "address"),
+    [
+        ("recommender", {"product": "Unicorn"}),
+        ("recommender", {"top": "0"}),
+        ("recommender", {"never": "Unicorn"}),
+        ("recommender", {"data": "example", "by": "order"}),
+        ("recommender", {"data": "example", "row": "1,2"}),
+        ("documents", {"document": "Nobody, 1066"}),
+        ("documents", {"metric": "manhattan"}),
+        ("geometry", {"point": ["1,nan", "2,2"]}),
+        ("geometry", {"stretch": "99"}),
+    ],
+)
+def test_a_link_that_does_not_fit_says_so(page, address):
+    assert "does not fit" in visit(page, **address).warning[0].value
+
+
+def test_the_address_of_an_upload_shows_no_other_data():
+    app = visit(data="upload")
+    assert "Create link" in app.error[0].value and not app.dataframe
+
+
+def test_a_corrected_upload_is_never_stale_and_stays_out_of_the_address():
+    app = upload(visit(), "order,product\n1,Mug\n1,Tea\n2,Mug\n")
+    assert table(app, "similar").similar.tolist() == ["Tea"]
+    run(app.selectbox(key="recommender.product").select("Tea"))
+    assert list(app.query_params) == ["data"]
+    assert table(
+        upload(app, "order,product\n1,Mug\n1,Pen\n2,Mug\n"), "similar"
+    ).similar.tolist() == ["Pen"]
+
+
+def test_a_refused_file_is_mended_in_the_page():
+    app = upload(visit(), "kto,co\nx,Mug\nx,Tea\n")
+    assert "names no products" in app.error[0].value
+    for role, column in ("Product name", "co"), ("Customer", "kto"):
+        box = named(app.selectbox, role)
+        run(box.select_index(box.options.index(column)))
+    assert table(app, "similar").similar.tolist() == ["Tea"]
+
+
+def test_the_receipt_restores_a_product():
+    app = open_tab(upload(visit(), (EXPORTS / "odoo_sales_orders.csv").read_bytes()), "file")
+    assert table(app, "reason").values.tolist() == [
+        ["not a product", 12],
+        ["cancelled or refunded", 3],
+    ]
+    run(app.multiselect(key="keep").select("Delivery charge"))
+    assert "66 rows read = 63 used" in app.main.caption[0].value
+
+
+def test_a_settings_file_and_a_catalogue_apply():
+    app = upload(visit(), shop().to_csv(index=False))
+    settings = changed(
+        Settings(), top=2, catalogue=True, filters={"never": ["Item 01"], "in_stock": True}
+    )
+    assert "catalogue" in upload(app, settings.to_toml(), "settings").error[0].value
+    upload(app, "Name,Stock\n" + "".join(f"Item {n:02},{n % 2}\n" for n in range(30)), "catalogue")
+    found = table(
+        run(app.selectbox(key="recommender.product").select("Item 00")), "similar"
+    ).similar
+    assert (
+        len(found) == 2
+        and "Item 01" not in found.tolist()
+        and all(int(name[-2:]) % 2 for name in found)
+    )
+
+
+def test_tuned_settings_apply_in_one_click():
+    app = visit(tab="backtest")
+    run(named(app.button, "Tune for this file").click())
+    tuned = table(app, "hit_rate"), app.dataframe[1].value.hit_rate[1]
+    run(named(app.button, "Apply these settings").click())
+    assert table(app, "hit_rate").hit_rate[0] == tuned[1] > tuned[0].hit_rate[0]
+
+
+def test_a_large_catalogue_is_searched(monkeypatch):
+    monkeypatch.setattr(widgets, "LISTED_WHOLE", 100)
+    app = run(visit().text_input(key="recommender.product.search").input("DRY spagh"))
+    assert app.selectbox(key="recommender.product").options == ["Layer cake mix", "Spaghetti dry"]
+
+
+def test_work_beyond_the_server_points_to_the_command(monkeypatch):
+    monkeypatch.setattr(work, "MOST_WORK", 10)
+    assert "similarity" in visit(tab="all").error[0].value and len(table(visit(), "similar"))
+    half = psutil.virtual_memory().available * 0.6 / work.BYTES_PER_LISTED
+    monkeypatch.setattr(work, "_available", lambda: psutil.virtual_memory().available)
+    with (
+        work.room_for(half),
+        pytest.raises(InputError, match="too little memory"),
+        work.room_for(half),
+    ):
+        pass
+
+
+def test_the_metrics_disagree_until_normalised():
+    def first(**address):
+        return table(visit("documents", **address), "distance").title[0]
+
+    assert first() == first(metric="euclidean", normalise="1") == "Barack Obama, 2012"
+    assert first(metric="euclidean") != first()
+
+
+def test_documents_are_uploaded_and_a_text_is_pasted():
+    app = upload(
+        visit("documents"), "title,text\nA,green tea\nB,black tea\nC,\nD,red bus\n", "documents"
+    )
+    assert table(app, "distance").title.tolist() == ["B"] and "` C `" in app.info[0].value
+    run(app.text_area(key="pasted").input("a red zebra"))
+    assert table(app, "distance").title.tolist() == ["D"] and "zebra" in app.info[1].value
+    assert "no word" in run(app.text_area(key="pasted").input("zebra")).error[0].value
+
+
+def test_geometry_follows_its_presets_and_coordinates():
+    assert [m.value for m in visit("geometry", preset="triangle").metric] == [
+        "B",
+        "B and C, about equal",
+    ]
+    app = visit("geometry", preset="right-angle", tab="coordinates")
+    assert app.table[0].value.Angle.tolist() == ["90.00°"]
+    assert run(named(app.number_input, "A x").set_value(0.0)).table[0].value.Cosine.tolist() == [
+        "undefined"
+    ]
