@@ -30,7 +30,7 @@ def recommend(
     """
     settings = changed(Settings(), top=top, scoring={"by": by, "score": score})
     recommender = Recommender(read_purchases(source), settings.scoring)
-    return recommender.table(top) if product is None else recommender.similar(str(product), top)
+    return recommender.table(top) if product is None else recommender.similar(product, top)
 
 
 def nearest_documents(
@@ -44,4 +44,4 @@ def nearest_documents(
     space = Space(read_corpus(source))
     if query is None:
         return all_neighbours(space, metric, top)
-    return rank(space, space.document(query), metric).table(top)
+    return rank(space, space.document(str(query)), metric).table(top)

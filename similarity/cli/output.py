@@ -21,6 +21,8 @@ def write(table: pd.DataFrame, output: str | None, inputs: Iterable[str | None])
     path = Path(output).resolve()
     if any(path == Path(given).resolve() for given in inputs if given):
         raise InputError(f"{output} is one of the input files. Choose another name for the output.")
+    if path.suffix.lower() in (".xls", ".parquet", ".json", ".gz"):
+        raise InputError(f"The output is CSV or .xlsx, so it cannot be called {path.name}.")
     special = Path(output).exists() and not Path(output).is_file()  # a pipe or a device
     draft = Path(output) if special else path.with_name(f".{path.name}.part")
     try:

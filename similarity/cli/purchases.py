@@ -1,11 +1,14 @@
 """`similarity recommend` and `similarity customers`."""
 
+import sys
 from argparse import Namespace
 from typing import get_args
 
+import numpy as np
+
 from similarity.cli import flags, output
 from similarity.errors import InputError
-from similarity.purchases import evidence, offers, shop
+from similarity.purchases import evidence, offers, overview, shop, summary
 from similarity.purchases.catalogue import read_catalogue
 from similarity.purchases.data import Purchases
 from similarity.purchases.reading import read_purchases
@@ -45,6 +48,14 @@ def recommend(arguments: Namespace) -> None:
             one = arguments.one
             table = recommender.similar(one, top) if one else recommender.table(top, progress)
             table = evidence.explained(table) if arguments.why else table
+            if table.empty:
+                rows = (
+                    np.array([recommender.find(one)])
+                    if one
+                    else np.arange(len(recommender.products))
+                )
+                reasons = set(overview.shortfalls(recommender, rows, 0 * rows, top))
+                output.note([f"There are no suggestions: {'; '.join(sorted(reasons))}."])
     del recommender  # a large file's matrix and its CSV need not be in memory together
     output.write(table, arguments.output, [arguments.file, arguments.settings, arguments.catalogue])
 
@@ -69,5 +80,15 @@ def _recommender(arguments: Namespace) -> tuple[Recommender, int]:
         raise InputError("These settings were saved with a catalogue. Give it with --catalogue.")
     catalogue = read_catalogue(arguments.catalogue) if arguments.catalogue else None
     recommender = Recommender(purchases, settings.scoring, settings.filters, catalogue)
+    known = (
+        {*recommender.products.id, *recommender.products.name.str.lower()}
+        if settings.filters.never
+        else ()
+    )
+    strangers = [p for p in settings.filters.never if p not in known and p.lower() not in known]
     output.note(purchases.receipt.notes)
+    output.note(f"“{name}” is never to be suggested, but is no product here." for name in strangers)
+    if sys.stderr.isatty():
+        roles = (f"{summary.ROLES[r].lower()} “{n[0]}”" for r, n in purchases.receipt.roles.items())
+        output.note([f"{summary.balance(purchases)}, with {', '.join(roles)}."])
     return recommender, settings.top

@@ -1,8 +1,9 @@
 """Titled texts, from a table, JSON Lines, or many text files."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from similarity.documents.counts import Counts, count_terms
+from similarity.documents.tokens import length
 from similarity.errors import InputError
 from similarity.tables import (
     File,
@@ -19,9 +21,11 @@ from similarity.tables import (
     decode,
     file_bytes,
     header_key,
+    is_number,
     listed,
     read_table,
     tidy,
+    without_tags,
 )
 
 _TITLES = """title name subject headline documenttitle productname titel betreff titre sujet nom
@@ -84,6 +88,8 @@ def read_corpus(
         raise InputError(
             "One text file is one document, with nothing to compare. Give two or more."
         )
+    if len(table.header) == 1 and length(table.header[0]) > 2 and options.header_row is None:
+        table = replace(table, start=table.start - 1)  # a list of texts with no header
     return _from_table(table, title, text)
 
 
@@ -98,16 +104,7 @@ def _from_table(table: Table, title: str | None, text: Sequence[str]) -> Corpus:
         raise InputError("The file has a header but no rows below it.")
     keys = {header_key(name): name for name in reversed(table.names)}
     sizes = {name: sum(len(row[i]) for row in table.sample) for i, name in enumerate(table.names)}
-    chosen = [table.find(name) for name in text] or [
-        n for n in table.names if header_key(n) in TEXTS
-    ]
-    if not chosen:
-        chosen = [max(sizes, key=sizes.__getitem__)]
-        if sizes[chosen[0]] < 12 * len(table.sample):
-            raise InputError(
-                f"No column of texts was found among {listed(table.names)}. Name it `text`, or "
-                "choose it (--text-column)."
-            )
+    chosen = [table.find(name) for name in text] or _text_columns(table)
     if title is None:
         spare = [name for name in table.names if name not in chosen and sizes[name]]
         known = [keys[key] for key in TITLES if keys.get(key) in spare]
@@ -116,7 +113,10 @@ def _from_table(table: Table, title: str | None, text: Sequence[str]) -> Corpus:
     columns, overlong = table.columns([*chosen, *([title] if title else [])])
     for row in overlong[:1]:
         raise table.overlong(row)
-    parts = zip(*(columns[name].tolist() for name in chosen), strict=True)
+    plain = [
+        columns[name].rewritten(r"^<\w+[^<>]*>(?s:.*)</\w+>$", without_tags) for name in chosen
+    ]
+    parts = zip(*(column.tolist() for column in plain), strict=True)
     texts = ["\n\n".join(filter(None, part)) for part in parts]
     titles = columns[title].tolist() if title else [""] * len(texts)
     blank = np.flatnonzero([not (a or b) for a, b in zip(titles, texts, strict=True)])
@@ -127,10 +127,35 @@ def _from_table(table: Table, title: str | None, text: Sequence[str]) -> Corpus:
         [f"row {table.number(row)}" for row in rows],
         columns=table.names,
         sheets=table.sheets,
-        notes=table.notes,
+        notes=table.notes
+        + tuple(
+            f"The texts were taken from “{n}”."
+            for n in chosen
+            if not text and header_key(n) not in TEXTS
+        ),
         title_column=title or None,
         text_columns=tuple(chosen),
     )
+
+
+def _text_columns(table: Table) -> list[str]:
+    """Those named as texts, or else the one with most words. Numbers and addresses are no words."""
+    words = {
+        name: sum(
+            length(cell)
+            for cell in cells
+            if not is_number(cell) and not re.fullmatch(r"\w+://\S+", cell)
+        )
+        for name, cells in zip(table.names, zip(*table.sample, strict=False), strict=False)
+    }
+    named = [name for name in table.names if header_key(name) in TEXTS and words[name]]
+    wordiest = max(words, key=words.__getitem__)
+    if not named and words[wordiest] < 2 * len(table.sample):
+        raise InputError(
+            f"No column of texts was found among {listed(table.names)}. Name it “text”, or "
+            "choose it (--text-column)."
+        )
+    return named or [wordiest]
 
 
 def _from_files(sources: Sequence[Source], encoding: str | None) -> Corpus:

@@ -1,6 +1,5 @@
 """A shop's product export: names, categories, stock, variants and the links already set."""
 
-import html
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,6 +19,7 @@ from similarity.tables import (
     listed,
     parse_numbers,
     read_table,
+    without_tags,
 )
 from similarity.vectors import Index, Ranking
 
@@ -28,9 +28,11 @@ COMPLEMENTARY = (
 )
 _NAMES = {
     "sku": "variant sku, sku, product sku, product code, stock code, product id, item code, code, "
-    "artikelnummer, artikelnr, ugs, reference, referencia, codigo",
+    "item number, item no, artikelnummer, artikelnr, ugs, reference, referencia, codigo",
     "number": "id",
-    "name": "title, name, product name, product title, product, bezeichnung, nom, nombre",
+    "name": (
+        "title, name, product name, product title, item name, product, bezeichnung, nom, nombre"
+    ),
     "handle": "handle, url handle",
     "parent": "parent, parent sku, parent id, parent product, uebergeordnetes produkt, superior",
     "description": "body html, description, short description, beschreibung, descripcion",
@@ -38,7 +40,8 @@ _NAMES = {
     "categoria, categorie, product type, type",
     "in_stock": "in stock, available, vorraetig, en stock, en inventario",
     "stock": "variant inventory qty, inventory quantity, stock, stock quantity, inventory, "
-    "quantity, qty, bestand, inventario",
+    "quantity, qty, qty on hand, on hand, bestand, lagerbestand, inventario",
+    "published": "status, published, veroeffentlicht",
     "tracker": "variant inventory tracker, inventory tracker",
     "option1": "option1 value",
     "option2": "option2 value",
@@ -55,7 +58,7 @@ class Catalogue:
     """`items` has a row for each thing that can be bought, and `families` for each product page."""
 
     items: pd.DataFrame  # sku, name, description, category, in_stock, family
-    families: pd.DataFrame  # by family: sku, handle, name, cross_sells, complementary
+    families: pd.DataFrame  # by family: sku, handle, name, on_sale, cross_sells, complementary
     has_stock: bool
     headers: dict[str, str]  # the file's name for each column that it has
 
@@ -79,6 +82,8 @@ def read_catalogue(source: Source, options: FileOptions = FileOptions()) -> Cata
     tracked = (cells.tracker != "") | ("tracker" not in headers)
     none_left = _is_nil(cells.in_stock).where(cells.in_stock != "", tracked & _is_nil(cells.stock))
     cells["in_stock"] = ~none_left
+    stocked = cells.groupby("sku").in_stock.transform("any")  # in any of its locations
+    cells["in_stock"] = cells.in_stock.mask(cells.sku != "", stocked)
     cells = cells[~cells.sku.where(cells.sku != "", cells.name).str.match(_TOTAL, case=False)]
 
     own = cells.sku.where(
@@ -105,7 +110,12 @@ def read_catalogue(source: Source, options: FileOptions = FileOptions()) -> Cata
     picture = (cells.handle != "") & (cells.sku + cells.option1 == "") & cells.family.duplicated()
     items = cells[~picture][["sku", "name", "description", "category", "in_stock", "family"]]
     orphans = families.parent != ""  # variants whose parent has no row, and so no page
-    families = families[~orphans][["sku", "handle", "name", "cross_sells", "complementary"]]
+    families = families.assign(
+        on_sale=~families.published.str.fullmatch("(?i)draft|archived|'?-1|0|false")
+    )
+    families = families[~orphans][
+        ["sku", "handle", "name", "on_sale", "cross_sells", "complementary"]
+    ]
     has_stock = bool({"stock", "in_stock"} & set(headers))
     return Catalogue(items.reset_index(drop=True), families, has_stock, headers)
 
@@ -155,10 +165,7 @@ def donors(products: pd.DataFrame, sold: NDArray[np.bool_]) -> NDArray[np.intp]:
     from sklearn.feature_extraction.text import TfidfVectorizer
 
     source, unsold = np.arange(len(products)), np.flatnonzero(~sold)
-    texts = [
-        html.unescape(re.sub(r"<[^<>]*>|\\n", " ", text))
-        for text in products.name + " " + products.description
-    ]
+    texts = (products.name + " " + products.description.str.replace("\\n", " ")).map(without_tags)
     word = (
         r"[\u2e80-\u9fff]|[^\s!-@\[-`{-~\u2e80-\u9fff]+"  # one CJK character, or a run of letters
     )

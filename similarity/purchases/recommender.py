@@ -12,7 +12,7 @@ from similarity.errors import InputError
 from similarity.purchases import evidence, scores
 from similarity.purchases.catalogue import Catalogue, donors, enrich
 from similarity.purchases.data import Purchases
-from similarity.purchases.settings import Basis, Filters, Scoring
+from similarity.purchases.settings import Basis, Filters, Scoring, changed
 from similarity.tables import listed
 from similarity.vectors import Index, Neighbours, Progress, Ranking
 
@@ -33,6 +33,7 @@ class Recommender:
         filters: Filters = NO_FILTERS,
         catalogue: Catalogue | None = None,
     ) -> None:
+        scoring, filters = changed(scoring), changed(filters)  # which checks them
         self.scoring, self.filters, self.catalogue = scoring, filters, catalogue
         self.by: Basis = scoring.by or purchases.default_basis
         if catalogue is not None:
@@ -53,7 +54,7 @@ class Recommender:
 
     def find(self, product: str) -> int:
         """The row of a product, given its id, or its name in any letter case."""
-        if product in self._rows:
+        if (product := str(product)) in self._rows:
             return self._rows[product]
         rows = self._named(product)
         if len(rows) > 1:
@@ -125,7 +126,10 @@ class Recommender:
             same, apart = (categories, []) if filters.category == "same" else (None, [categories])
         if filters.in_stock:
             if self.catalogue is None or not self.catalogue.has_stock:
-                raise InputError("The in-stock filter needs a catalogue with stock (--catalogue).")
+                raise InputError(
+                    "The in-stock filter needs a catalogue with stock, "
+                    "in a column named Stock or In stock."
+                )
             allowed &= products.in_stock.to_numpy()
         if self.catalogue is not None:
             apart.append(self.source.astype(np.int32))  # a borrowed list leaves out its lender

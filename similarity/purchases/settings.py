@@ -4,6 +4,7 @@ from datetime import date
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
+import numpy as np
 from msgspec import Meta, Struct
 
 from similarity.errors import InputError
@@ -101,14 +102,18 @@ class Settings(Section, frozen=True):
 
 def changed(settings: T, **changes: Any) -> T:
     """A checked copy with some values changed. A dict changes part of a section."""
-    values = msgspec.to_builtins(settings)
+    values = msgspec.to_builtins(settings, enc_hook=_number)
     for name, value in changes.items():
         part = isinstance(value, dict)
         values[name] = changed(getattr(settings, name), **value) if part else value
     try:
-        return msgspec.convert(msgspec.to_builtins(values), type(settings))
+        return msgspec.convert(msgspec.to_builtins(values, enc_hook=_number), type(settings))
     except msgspec.ValidationError as error:
         raise InputError(f"That setting cannot be used: {_plainly(error)}") from error
+
+
+def _number(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else str(value)
 
 
 def _present(values: dict[str, Any]) -> dict[str, Any]:

@@ -50,7 +50,8 @@ def shop_file(
     # Several variants of one product take one place, so look further down the lists.
     lists = recommender.table(top * min(int(family.value_counts().max()), 5), progress)
     pairs = lists.assign(source=lists.product_id.map(family), target=lists.similar_id.map(family))
-    pairs = pairs[pairs.target.isin(reference.index) & (pairs.source != pairs.target)]
+    offered = reference.index.intersection(pages.index[pages.on_sale])
+    pairs = pairs[pairs.target.isin(offered) & (pairs.source != pairs.target)]
     usable = pairs.source.isin(reference.index) & pairs.source.isin(pages.index[writable])
     ranked = pairs[usable].assign(lent=pairs.borrowed_from != "")
     ranked = ranked.sort_values(["lent", "score"], ascending=[True, False], kind="stable")

@@ -6,7 +6,7 @@ from similarity.tables.grid import File, FileOptions, Source
 from similarity.tables.numbers import decimal_marks, is_number, parse_numbers
 from similarity.tables.read import file_bytes, read_table
 from similarity.tables.table import Table, header_key, listed
-from similarity.tables.text import decode
+from similarity.tables.text import decode, without_tags
 from similarity.tables.write import to_csv, to_xlsx, write_csv
 
 __all__ = [
@@ -27,5 +27,6 @@ __all__ = [
     "tidy",
     "to_csv",
     "to_xlsx",
+    "without_tags",
     "write_csv",
 ]

@@ -96,14 +96,22 @@ def as_text(array: Any) -> Any:
     """Arrow values as a spreadsheet would show them: 7.0 as 7, and a missing one as blank."""
     if pa.types.is_dictionary(array.type):
         array = array.cast(array.type.value_type)
-    if pa.types.is_nested(array.type):
-        return pa.array(["" if v is None else str(v) for v in array.to_pylist()], TEXT)
+    if not is_plain(array.type):
+        return pa.array(["" if v is None else str(v) for v in _objects(array)], TEXT)
     if pa.types.is_floating(array.type):
         array = array.cast(pa.float64())
         whole = pc.and_(pc.equal(pc.floor(array), array), pc.less(pc.abs(array), 2.0**53))
         digits = array.cast(pa.int64(), safe=False).cast(TEXT)
         array = pc.if_else(whole, digits, pc.if_else(pc.is_nan(array), None, array).cast(TEXT))
     return array.cast(TEXT).fill_null("")
+
+
+def is_plain(kind: Any) -> bool:
+    return not (pa.types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType))
+
+
+def _objects(array: Any) -> Any:
+    return array.to_pylist() if pa.types.is_nested(array.type) else array.to_pandas()
 
 
 def _merged(values: Any, codes: NDArray[Any]) -> Column:

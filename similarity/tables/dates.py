@@ -45,6 +45,8 @@ def parse_dates(column: Column, order: str | None) -> tuple[NDArray[np.datetime6
         orders = {"day-first" for m in numeric if int(m[1]) > 12 >= int(m[3])}
         orders |= {"month-first" for m in numeric if int(m[3]) > 12 >= int(m[1])}
         open_ = [m[0] for m in numeric if int(m[1]) != int(m[3]) and (orders or m[2] != ".")]
+        if len({m[4] for m in numeric if len(m[4]) == 2}) > 3 + len({m[1] for m in numeric}):
+            return None, f"Dates such as {numeric[0][0]} are not used: write the year in full."
         if open_ and len(orders) != 1:
             return None, (
                 f"Dates such as {open_[0]} are not used, "

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from similarity.errors import InputError
 from similarity.tables import limits
-from similarity.tables.column import Column, as_text
+from similarity.tables.column import Column, as_text, is_plain
 from similarity.tables.grid import Grid, Row
 
 
@@ -25,7 +25,7 @@ class Typed(Grid):
         self.table, self.names = table, table.column_names
 
     def rows(self) -> Iterator[Row]:
-        yield self.names
+        yield [re.sub(r"^__index_level_\d+__$", "", name) for name in self.names]
         with _reading():
             for batch in self._read_batches():
                 yield from zip(*(as_text(c).to_pylist() for c in batch.columns), strict=True)
@@ -35,7 +35,7 @@ class Typed(Grid):
     ) -> tuple[list[Column], list[int]]:
         with _reading():
             arrays = (self._read_column(p)[start - 1 :] for p in positions)
-            return [Column.of(as_text(a) if pa.types.is_nested(a.type) else a) for a in arrays], []
+            return [Column.of(a if is_plain(a.type) else as_text(a)) for a in arrays], []
 
     def _read_batches(self) -> Iterator[Any]:
         yield from self.table.to_batches(1000)
@@ -50,7 +50,8 @@ class Parquet(Typed):
     def __init__(self, data: bytes, max_rows: int) -> None:
         with _reading():
             plain = pq.ParquetFile(pa.BufferReader(data))
-            self.names = plain.schema_arrow.names
+            index = (plain.schema_arrow.pandas_metadata or {}).get("index_columns", [])
+            self.names = sorted(plain.schema_arrow.names, key=lambda name: name not in index)
             flat = [f.name for f in plain.schema_arrow if not pa.types.is_nested(f.type)]
             self.file: Any = pq.ParquetFile(pa.BufferReader(data), read_dictionary=flat)
         about = plain.metadata
@@ -65,7 +66,7 @@ class Parquet(Typed):
         pa.default_memory_pool().release_unused()
 
     def _read_batches(self) -> Iterator[Any]:
-        yield from self.file.iter_batches(1000)
+        yield from self.file.iter_batches(1000, columns=self.names)
 
     def _read_column(self, position: int) -> Any:
         return self.file.read([self.names[position]]).column(0)
@@ -78,11 +79,17 @@ def from_frame(frame: pd.DataFrame) -> Typed:
     if not counter or isinstance(frame.columns, pd.RangeIndex):
         names = [name or "" for name in frame.index.names]
         frame = frame.reset_index(names=names, allow_duplicates=True)
-    arrays = [
-        pa.array(cells.astype("str") if cells.dtype == object else cells)
-        for _, cells in frame.items()
-    ]
+    arrays = [_arrow(cells) for _, cells in frame.items()]
     return Typed(pa.table(arrays, names=[str(name) for name in frame.columns]))
+
+
+def _arrow(cells: "pd.Series[Any]") -> Any:
+    if isinstance(cells.dtype, pd.SparseDtype):
+        cells = cells.sparse.to_dense()
+    if cells.dtype == object:
+        cells = cells.map(lambda c: str(list(map(str, c))) if pd.api.types.is_list_like(c) else c)
+    plain = cells.dtype.kind in "iufbM" or isinstance(cells.dtype, pd.StringDtype)
+    return pa.array(cells if plain else cells.astype("str"))
 
 
 def from_json_lines(text: str) -> Typed:
@@ -106,7 +113,9 @@ def from_json_lines(text: str) -> Typed:
 def _reading() -> Iterator[None]:
     try:
         yield
-    except (pa.ArrowException, OSError, UnicodeError) as error:
+    except InputError:
+        raise
+    except (pa.ArrowException, OSError, ValueError) as error:
         raise InputError(
             f"The file is damaged, or holds values that are not text: {error}"
         ) from error

@@ -4,6 +4,7 @@ import gzip
 import io
 import re
 import zlib
+from os import PathLike
 from pathlib import Path
 
 import pandas as pd
@@ -50,7 +51,8 @@ def read_table(source: Source, options: FileOptions, recognise: Recognise) -> Ta
 
 def file_bytes(source: Source) -> bytes:
     """A file's bytes, unpacked if it is gzipped."""
-    assert not isinstance(source, pd.DataFrame)
+    if not isinstance(source, File | str | PathLike):
+        raise InputError(f"Expected a path or a DataFrame, got a {type(source).__name__}.")
     try:
         data = source.data if isinstance(source, File) else Path(source).read_bytes()
     except OSError as error:

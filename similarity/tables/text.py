@@ -1,6 +1,8 @@
 """Bytes to text."""
 
 import codecs
+import html
+import math
 import re
 
 import charset_normalizer
@@ -14,13 +16,19 @@ def decode(data: bytes, encoding: str | None) -> str:
     return to_utf8(data, encoding).decode()
 
 
+def without_tags(markup: str) -> str:
+    return html.unescape(re.sub(r"<[^<>]*>", " ", markup)).strip()
+
+
 def to_utf8(data: bytes, encoding: str | None) -> bytes:
     """Read UTF-8, UTF-16 or Western Windows text, or the encoding that the user names.
 
     Left to choose among all encodings, the library misreads short files without a word.
     """
     encodings = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
-    match = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=1.0).best()
+    fitting = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=math.inf)
+    # Not `best()`, whose taste in letters prefers Mugâ„¢ to Mug™. Valid UTF-8 is no accident.
+    match = max(fitting, key=lambda fit: fit.encoding.startswith("utf"), default=None)
     if match is None:
         raise InputError(
             f"The file is not text in the encoding {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "

@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -17,12 +18,27 @@ from similarity.tables.grid import Grid, Row
 class Worksheet(Grid):
     def __init__(self, book: CalamineWorkbook, name: str) -> None:
         with _reading():
-            self.sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            self.sheet = book.get_sheet_by_name(name, load_merged_cells=True)
 
     def rows(self) -> Iterator[Row]:
-        if self.sheet.height:
-            with _reading():
-                yield from ([_text(cell) for cell in row] for row in self.sheet.iter_rows())
+        """Cells that are merged down a column all get the value that they show."""
+        if not self.sheet.height:
+            return
+        left = self.sheet.start[1] if self.sheet.start else 0
+        merged: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        for (top, column), (bottom, _) in self.sheet.merged_cell_ranges or ():
+            merged[top].append((column - left, bottom))
+        showing: list[tuple[int, int, str]] = []  # column, last row, text
+        with _reading():
+            for number, cells in enumerate(self.sheet.iter_rows()):
+                row = [_text(cell) for cell in cells]
+                showing = [merge for merge in showing if merge[1] >= number]
+                for column, _, text in showing:
+                    row[column] = text
+                showing += [
+                    (c, end, row[c]) for c, end in merged.pop(number, ()) if 0 <= c < len(row)
+                ]
+                yield row
 
 
 def open_workbook(data: bytes) -> tuple[CalamineWorkbook, list[str]]:

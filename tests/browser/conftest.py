@@ -12,7 +12,7 @@ QUIET = [
     "--disable-sync",
     "--no-first-run",
 ]
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=40_000)
 
 
 @pytest.fixture(scope="package")
@@ -39,7 +39,7 @@ def visit(browser):
 
     def open_(address):
         context = browser.new_context(viewport={"width": 1400, "height": 1300})
-        context.set_default_timeout(60_000)
+        context.set_default_timeout(40_000)
         context.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), stop)
         visitors.append(Visitor(context.new_page(), address))
         return visitors[-1]

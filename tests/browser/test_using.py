@@ -147,3 +147,11 @@ def test_dragging_a_tip_changes_the_nearest(app, visit):
     expect(verdicts).to_have_text(["B", "B"])  # before it is dropped
     page.mouse.up()
     expect(page).to_have_url(re.compile(r"point=4%2C1.2&point=[45][.\d]*%2C1\.[12]"))
+
+
+def test_tuned_settings_apply_in_one_click(app, visit):
+    analyst = visit(app + "/?tab=backtest").sees("held-out order").click("Tune for this file")
+    text = analyst.sees("the hit rate goes from").page.locator("body").inner_text()
+    before, after = re.search(r"goes from (\S+) to (\S+)", text).groups()
+    analyst.click("Apply these settings").sees(f"held-out order {after} of the time")
+    assert before < after and "popularity=" in analyst.page.url

@@ -240,3 +240,19 @@ def test_several_text_columns_and_equal_titles():
     assert corpus.texts == ["lost\n\nparcel", "late\n\nparcel", "x"]
     with pytest.raises(InputError, match=r"“Help \(row 2\)”, “Help \(row 3\)”"):
         Space(corpus).document("Help")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "title,plot,review\nA,green tea leaves,5\nB,black tea leaves,1\nC,steel nails,5\n",
+        "title,overview,homepage\nA,green tea,https://a.example/long/path\nB,black tea,\nC,steel nails,https://a.example/long/path\n",
+        "Title,Body (HTML)\nA,<p><b>green tea</b></p>\nB,black tea\nC,<p><b>steel nails</b></p>\n",
+    ],
+)
+def test_numbers_addresses_and_tags_are_not_the_text(text):
+    assert nearest_documents(file(text), "A").title.tolist() == ["B"]
+
+
+def test_a_list_of_texts_keeps_its_first():
+    assert read_corpus(file("green tea leaves\nblack tea leaves\n")).titles == ["Row 1", "Row 2"]

@@ -123,3 +123,33 @@ def test_data_frames():
     assert read_purchases(lines).totals.buyers.tolist() == [2, 1]
     pivot = pd.DataFrame({"x": [2, 0], "y": [1, 1]}, index=["A", "B"])
     assert recommend(pivot, "A", score="quantity").score.round(4).tolist() == [0.4472]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Customer,Product,Sales\nx,Mug,9.99\nx,Tea,4.50\ny,Nails,9.99\n",
+        "Order No,Item,Description\n1,10,Mug\n1,20,Tea\n2,10,Nails\n",
+        "Order No,Item,Description\n1,A1,Mug\n1,A2,Tea\n2,A3,Nails\n",
+        "order,SKU,Item Description 1,Item Description "
+        "2\n1,A,Mug,red\n1,B,Tea,red\n2,C,Nails,red\n",
+        "ContactName,Description,AccountCode\nx,Mug,200\nx,Tea,200\ny,Nails,200\n",
+        "Transaction ID,Receipt Number,Item\n1,R1,Mug\n2,R1,Tea\n3,R2,Nails\n",
+        "order,product\n1,Mug\n1,Tea\nNULL,Nails\nNULL,Mug\n",
+        "order,sku,product\n1,0,Mug\n1,0,Tea\n1,NULL,NULL\n2,0,Nails\n",
+        "Date,Receipt "
+        "No,Item\n2025-01-01,1,Mug\n2025-01-01,1,Tea\n2025-01-01,2,Pen\n2025-01-02,1,Nails\n2025-01-02,2,Tea\n",
+        "user_id,event_type,product\n1,purchase,Mug\n1,purchase,Tea\n1,view,Nails\n",
+        "Basket,A,B\n1,Mug,Tea\n2,Tea,Mug\n3,Nails,\n",
+        'order,items\n1,"2 x Mug, 1 x Tea"\n2,"3 x Tea, 1 x Mug"\n3,1 x Nails\n',
+        "order,items\n1,\"('Mug', 'Tea')\"\n2,\"('Tea', 'Mug')\"\n",
+        "product,x,y,Total Sold\nMug,1,0,1\nTea,1,0,1\nNails,0,1,1\n",
+    ],
+)
+def test_columns_that_look_like_what_they_are_not(text):
+    assert recommend(file(text), "Mug").similar.tolist() == ["Tea"]
+
+
+def test_lines_of_unknown_things_are_not_a_matrix():
+    with pytest.raises(InputError, match="--product-column"):
+        read("user_id,book_id,rating\n1,10,5\n1,11,3\n2,10,4\n")

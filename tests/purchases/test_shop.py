@@ -92,3 +92,9 @@ def test_the_shopify_file_has_no_variant_column_and_at_most_ten_links():
 def test_an_unfit_catalogue_is_refused(catalogue, shop, message):
     with pytest.raises(InputError, match=message):
         shop_file(recommender(catalogue), shop)
+
+
+def test_stock_anywhere_counts_and_drafts_are_not_linked_to():
+    catalogue = "SKU,Published,Stock,Cross-sells\n01,1,1,\n02,-1,1,\n03,1,0,\n03,1,9,\n"
+    rows = shop_file(recommender(catalogue, in_stock=True), "woocommerce").rows
+    assert rows.values.tolist()[0] == ["01", "03"]

@@ -208,3 +208,24 @@ def assert_reads_or_refuses(data):
         assert str(error)
     else:
         assert len(receipt.set_aside_rows()) == receipt.rows_read - receipt.rows_used
+
+
+@pytest.mark.parametrize("name", ["Mug™", "Gift card €25", "Löffel 2,50€", "Brand®½", "№5 ℃"])
+def test_valid_utf_8_is_never_read_as_windows_text(name):
+    assert bought(f"customer;product\nx;{name}\n") == {name: [1]}
+
+
+def test_merged_cells_and_stored_indexes():
+    stream = io.BytesIO()
+    TABLE.set_index(["customer", "product"]).to_excel(stream, startrow=2, startcol=1)
+    pivot = TABLE.assign(customer=[7, 7, 8]).pivot_table("quantity", "customer", "product")
+    assert bought(stream.getvalue()) == bought(pivot.to_parquet()) == RIGHT
+    assert read(stream.getvalue()).matrix("customer").sizes.tolist() == [2, 1]
+
+
+def test_columns_of_any_type_do_no_harm():
+    odd = TABLE.assign(band=pd.cut(TABLE.quantity, 2), month=pd.Period("2025-03"))
+    assert read_purchases(odd).totals.quantity.tolist() == [5, 1]
+    assert bought(odd.drop(columns="band").to_parquet()) == RIGHT
+    with pytest.raises(InputError, match="a path or a DataFrame"):
+        read_purchases([["Mug", "Tea"]])

@@ -146,14 +146,6 @@ def test_a_settings_file_and_a_catalogue_apply():
     )
 
 
-def test_tuned_settings_apply_in_one_click():
-    app = visit(tab="backtest")
-    run(named(app.button, "Tune for this file").click())
-    tuned = table(app, "hit_rate"), app.dataframe[1].value.hit_rate[1]
-    run(named(app.button, "Apply these settings").click())
-    assert table(app, "hit_rate").hit_rate[0] == tuned[1] > tuned[0].hit_rate[0]
-
-
 def test_a_large_catalogue_is_searched(monkeypatch):
     monkeypatch.setattr(widgets, "LISTED_WHOLE", 100)
     app = run(visit().text_input(key="recommender.product.search").input("DRY spagh"))

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from similarity.purchases.reading.flat import Flat, Plan, row_numbers
+from similarity.purchases.reading.vocabulary import roles_of
 from similarity.tables import Table, is_number
 
 
@@ -31,8 +32,11 @@ def wandering(rows: Sequence[Sequence[str]]) -> float:
 
 
 def title_rows(table: Table) -> int:
-    """Rows above a gap, or like `Shop: North`, are no baskets if no basket has what they have."""
+    """A header is no basket. Nor are rows above a gap, or like `Shop: North`, if no basket has
+    what they have."""
     head = table.grid.head
+    if head[0][:3] == ["0", "1", "2"] or "order" in roles_of("".join(head[0][:1])):
+        return 1
     captions = next((i for i, row in enumerate(head[:8]) if ":" not in "".join(row[:1])), 0)
     gap = next((i for i, row in enumerate(head[:8]) if not any(row)), captions)
     below = {cell for row in head[gap:] for cell in row if cell}
@@ -45,11 +49,13 @@ def plan(table: Table) -> Plan:
         set(firsts) - others
     ) == len(firsts)
 
+    numbered |= all(re.match(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}", cell) for cell in firsts)
+
     def load(_: Sequence[str]) -> Flat:
         row, position, product = table.grid.cells(table.start, skip=[""])
         product = product.blanked((position == 0) & numbered)
         return Flat({"order": row_numbers(row), "product": product}, row)
 
-    notes = ["The first cell of each row was taken for the basket's number."] * numbered
+    notes = ["The first cell of each row was taken for the basket's number or date."] * numbered
     notes += [f"The baskets were taken to start below row {table.start}."] * bool(table.start)
     return Plan(["order", "product"], load, tuple(notes))

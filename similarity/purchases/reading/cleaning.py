@@ -47,7 +47,7 @@ def not_lines(fields: Fields, roles: dict[str, list[str]], size: int) -> Mask:
     for kind in fields.get("kind", []):
         if (items := kind.matches(cells("item_line"))).any():
             found |= ~(items | kind.matches(cells("return")))
-        found |= kind.matches(cells("other_line"))
+        found |= kind.matches(cells("other_line", "browsing"))
     for parent in fields.get("parent", []):
         found |= _ticked(parent)
     return found | again

@@ -43,7 +43,8 @@ def products(
     ).query("lines > 0")
 
     seen["code"] = seen.code.str.replace(KEPT_AS_TEXT, r"\1\2", regex=True)
-    placeholder = seen.code.str.match(cells("missing"), case=False)
+    placeholder = seen.code.str.match(cells("missing") + "|^0$", case=False)
+    seen.loc[placeholder & (seen.code == seen.name) & (seen.code != "0"), ["code", "name"]] = ""
     seen.loc[placeholder & (seen.groupby("code").name.transform("nunique") > 1), "code"] = ""
     seen["id"] = seen.code
     if (bare := seen.code == "").any():
@@ -93,34 +94,49 @@ def customers(column: Column, has_orders: bool) -> Column:
     return column if usual.equals(text) else Column.of(pa.array(usual)).take(column.codes)
 
 
+def orders(column: Column, days: NDArray[Any] | None, sold: NDArray[np.bool_]) -> Column:
+    """NULL is no order, and numbers that start again each day get the day added."""
+    column = column.blanked(column.matches(cells("missing")))
+    if days is None:
+        return column
+    day = np.zeros(len(column.values), days.dtype)
+    sold = sold & column.filled & ~np.isnat(days)
+    day[column.codes[sold]] = days[sold]
+    reused = np.unique(column.codes[sold & (day[column.codes] != days)])
+    if len(reused) < 2 or len(reused) <= np.count_nonzero(np.bincount(column.codes)) / 2:
+        return column
+    text = column.values.take(column.codes).to_pandas() + " " + days.astype(str)
+    return Column.of(pa.array(text)).blanked(~column.filled)
+
+
 def buyers(customer: Column | None, order: Column | None) -> tuple[Codes | None, Codes | None, Any]:
     """Codes for customers and orders, and the label of each order code.
 
     A line with no order number is an order of its own. A number that two customers share is two
     orders. Each guest's order is a customer of its own, numbered after the named ones.
     """
-    orders, labels = None, None
+    numbers, labels = None, None
     if order is not None:
-        orders = _numbered_on(order, np.arange(len(order), dtype=np.int32))
-        label = np.arange(orders.max(initial=0) + 1)
+        numbers = _numbered_on(order, np.arange(len(order), dtype=np.int32))
+        label = np.arange(numbers.max(initial=0) + 1)
         label[len(order.values) :] = 0
         if customer is not None:
             owner = np.zeros(len(label), np.int32)
-            owner[orders] = customer.codes
-            if (owner[orders] != customer.codes).any():
-                split, pairs = pd.factorize(orders.astype(np.int64) << 32 | customer.codes)
+            owner[numbers] = customer.codes
+            if (owner[numbers] != customer.codes).any():
+                split, pairs = pd.factorize(numbers.astype(np.int64) << 32 | customer.codes)
                 both = (
                     order.values.take(label[pairs >> 32]),
                     customer.values.take(pairs & 0xFFFFFFFF),
                 )
                 labels = pc.binary_join_element_wise(*both, pa.scalar(" ", both[0].type))
-                orders = split.astype(np.int32)
+                numbers = split.astype(np.int32)
         if labels is None:
             labels = order.values if order.filled.all() else order.values.take(label)
     if customer is None:
-        return None, orders, labels
-    visits = np.arange(len(customer), dtype=np.int32) if orders is None else orders
-    return _numbered_on(customer, visits), orders, labels
+        return None, numbers, labels
+    visits = np.arange(len(customer), dtype=np.int32) if numbers is None else numbers
+    return _numbered_on(customer, visits), numbers, labels
 
 
 def _numbered_on(column: Column, groups: Codes) -> Codes:

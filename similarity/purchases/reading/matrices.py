@@ -13,6 +13,7 @@ from similarity.tables import Column, Table, is_number, listed, parse_numbers
 
 _MARGIN = cells("total") + "|^All$"
 _NOTHING = cells("missing")
+_KEY = re.compile(r"([\W_]id|[a-z]I[dD])$")
 _BUYER = re.compile(r".+@.+|(c|u|t|cust|customer|client|kunde|user|order|basket)[ _-]?\d+", re.I)
 
 
@@ -20,13 +21,17 @@ def fits(table: Table) -> bool:
     """Nearly all numbers, under headings that are not the names of measures such as Price."""
     labels = _labels(table)
     headings = [name for place, name in enumerate(table.header) if name and place not in labels]
-    measures = sum(bool(roles_of(name).keys() - {"customer"}) for name in headings[:200])
+    measures = sum(
+        bool(roles_of(name).keys() - {"customer"} or _KEY.search(name)) for name in headings[:200]
+    )
     if len(headings) < 2 or measures > len(headings) / 10 or len(labels) > 4:
         return False
     if len({len(row) for row in table.grid.head if any(row)}) > 2 and is_number(table.header[0]):
         return False  # baskets of numeric codes
     sides = [row[labels[0]] for row in table.sample if row[labels[0]]] if labels else []
-    return len(set(sides)) == len(sides) or bool(roles_of(table.header[labels[0]]))
+    return len(set(sides)) == len(sides) or (
+        len(labels) > 1 and names_product(table.header[labels[0]])
+    )
 
 
 def products_down(table: Table) -> bool:
@@ -34,6 +39,8 @@ def products_down(table: Table) -> bool:
     if not (labels := _labels(table)):
         return False
     corner = table.header[labels[0]]
+    for row in table.sample[:1]:  # pandas names the rows in a line of its own
+        corner = row[0] if roles_of(row[0]) and not any(row[1:]) else corner
     if names_product(corner) != bool(roles_of(corner).keys() & {"customer", "order"}):
         return names_product(corner)
 
@@ -57,7 +64,7 @@ def plan(table: Table, products: bool) -> Plan:
     across = buyer if products else "product"
 
     def load(_: Sequence[str]) -> Flat:
-        row, position, text = _amounts(table, labels)
+        row, position, text = _amounts(table, labels, products)
         sides = table.columns(names or table.names[:1])[0]
         first = next(iter(sides.values()))
         bare = np.setdiff1d(np.flatnonzero(first.filled), row)  # a line of 0 accounts for these
@@ -111,14 +118,16 @@ def _buyer(table: Table, labels: list[int], products: bool) -> str:
     return "order" if "customer" not in corner and ("order" in corner or counted) else "customer"
 
 
-def _amounts(table: Table, labels: list[int]) -> tuple[NDArray[np.intp], NDArray[np.intp], Column]:
+def _amounts(
+    table: Table, labels: list[int], products: bool
+) -> tuple[NDArray[np.intp], NDArray[np.intp], Column]:
     """Row, position and text of each cell that holds an amount. A cell is only a part of its
     row, and cannot be set aside on the receipt, so a wrong one stops the reading."""
     row, position, text = table.grid.cells(table.start, skip=["", "0", "0.0", "False", "false"])
     headings = Column.of(table.header)
     for stray in row[(position >= len(headings)) & text.filled][:1]:
         raise table.overlong(stray)
-    margins = np.flatnonzero(headings.matches(_MARGIN))
+    margins = np.flatnonzero(headings.matches(_MARGIN + r"|^total\b" * products))
     kept = text.filled & ~text.matches(_NOTHING) & ~np.isin(position, [*labels, *margins])
     row, position, text = row[kept], position[kept], text.take(kept)
     for place in position[~headings.filled[position]][:1]:

@@ -54,14 +54,17 @@ def read_purchases(source: Source, reading: Reading = AS_IT_COMES) -> Purchases:
     sieve.set_aside(Reason.NOT_A_PRODUCT, np.append(charge, False)[product])
     _refuse_misreads(table, flat, found, one, sieve)
 
-    customer = one.get("customer")
-    if customer is not None and layout == "lines":
-        customer = identity.customers(customer, "order" in one)
-    customer_codes, order_codes, order_ids = identity.buyers(customer, one.get("order"))
     dates, date_note = None, ""
     if "date" in one:
         dates, date_note = parse_dates(one["date"].blanked(~sieve.kept), reading.file.dates)
     quantity = cleaning.quantities(fields, sieve.kept, reading.file, table.grid.decimal)
+    customer, order = one.get("customer"), one.get("order")
+    if customer is not None and layout == "lines":
+        customer = identity.customers(customer, order is not None)
+    if order is not None:
+        days = None if dates is None else dates.astype("M8[D]")
+        order = identity.orders(order, days, sieve.kept & (quantity > 0))
+    customer_codes, order_codes, order_ids = identity.buyers(customer, order)
     lines = Lines(product, quantity, customer_codes, order_codes, _if_any(dates))
 
     if rules.drop_cancelled:
@@ -79,6 +82,16 @@ def read_purchases(source: Source, reading: Reading = AS_IT_COMES) -> Purchases:
     sieve.set_aside(Reason.UNMATCHED, netting.unmatched(lines, sieve.kept))
 
     notes = [date_note, *table.notes, *planned.notes]
+    if (
+        customer is not None
+        and order is None
+        and (nameless := (~one["customer"].filled & sieve.kept).sum())
+    ):
+        notes.append(
+            "Lines with no customer and no order, each taken for a guest: "
+            f"{nameless:,}. If a blank "
+            "means “as above”, as in a pivot table, repeat the labels and export again."
+        )
     for line in unreadable[:1]:
         notes.append(
             "Set aside for a missing or unreadable quantity: "

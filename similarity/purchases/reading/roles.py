@@ -14,7 +14,7 @@ Roles = dict[str, list[str]]
 
 
 def recognise(row: Sequence[str]) -> int:
-    """How many roles a row names. A table of order lines is never wider than this looks."""
+    """How many roles a row's first cells name."""
     words = [cell for cell in row[:200] if cell and not cell[0].isdigit()]
     return len({min(found, key=found.__getitem__) for cell in words if (found := roles_of(cell))})
 
@@ -61,9 +61,24 @@ def settle(offered: Roles, fixed: Roles, loaded: dict[str, Column]) -> Roles:
         names = [n for n in free(role) if (roles_of(n).get(role, 0) >= DOUBTFUL) == doubtful]
         if role in SEVERAL:
             return names
+        if doubtful and role == "product_id":
+            names += [name for name in free("product") if _holds_codes(loaded[name])]
         names = [name for name in names if loaded[name].filled.any()]
         if role == "customer":
+            if doubtful and names and "account" in header_key(names[0]):  # or a ledger's?
+                names = [n for n in names if _distinct(loaded[n], loaded[n]) > 1]
             return _best_customer(names, loaded)
+        if role == "order":  # not a number that is new on every line, if there is another
+            names = sorted(
+                names, key=lambda n: len(names) > 1 and np.bincount(loaded[n].codes)[1:].max() < 2
+            )
+        if role == "product" and len(offered.get(role, ())) > 1:  # `Item` beside `Description`
+            worded = [
+                n
+                for n in free(role)
+                if not _holds_codes(loaded[n]) and "customer" not in roles_of(n)
+            ]
+            names = [n for n in names if not (worded and _holds_codes(loaded[n]))]
         if doubtful and role == "product_id":
             names = [n for n in names if _is_code(loaded[n], column("product"))]
         if doubtful and role == "product":
@@ -114,6 +129,12 @@ def _best_customer(names: list[str], loaded: dict[str, Column]) -> list[str]:
     last_unique = roles_of("username")["customer"]
     unique = [n for n in names if roles_of(n).get("customer", 0) % QUALIFIED <= last_unique]
     return [max([n for n in unique if known[n].any()] or names, key=lambda n: known[n].sum())]
+
+
+def _holds_codes(column: Column) -> bool:
+    """Whether nearly every value has a digit and no space. An empty column holds no names
+    either."""
+    return bool(column.matches(r"^\S*\d\S*$").sum() >= 0.9 * column.filled.sum())
 
 
 def _is_code(code: Column, name: Column | None) -> bool:

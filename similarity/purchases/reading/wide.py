@@ -16,6 +16,7 @@ from similarity.purchases.reading.vocabulary import DATA, DOUBTFUL, names_produc
 from similarity.tables import Column, Table, header_key, is_number
 
 _NUMBERED = re.compile(r"(.*?)[\s_#.-]*(\d{1,3})(?:[\s_:.-]+(\D+))?")
+_COUNT = r"(?P<quantity>\d{1,6}) ?[xX×] "
 _OF_A_LINE = {"product", "product_id", "quantity", "price", "category", "returned"}
 Groups = dict[str, dict[int, str]]
 
@@ -30,14 +31,26 @@ def plan(table: Table) -> Plan | None:
     if groups := _groups(sample):
         return _numbered(table, groups)
     for name in candidates(list(sample)).get("product", [])[:1]:
+        plural = header_key(name) in ("items", "products")
         for mark in "|;,\n":  # a plain list: Mug, Teapot
-            item = re.compile(
-                rf"""(?:^\[)?\s*(['"]?)(?P<product>[^{mark}]{{1,300}}?)\1(?:{mark}|\]?$)"""
-            )
-            lists = [[m["product"] for m in item.finditer(c)] for c in sample[name] if mark in c]
-            if len(lists) >= len(sample[name]) / 4 and wandering(lists) >= 0.4:
+            cells = [cell for cell in sample[name] if mark in cell]
+            if len(cells) < len(sample[name]) / 4:
+                continue
+            item = _listed(mark, counted=all(re.match(_COUNT, cell) for cell in cells))
+            lists = [[m["product"] for m in item.finditer(cell)] for cell in cells]
+            if wandering(lists) >= 0.4 or (plural and len(set(map(len, lists))) > 2):
                 return _packed(table, [name], item, None)
     return None
+
+
+def _listed(mark: str, counted: bool) -> re.Pattern[str]:
+    """One item of a list, which may be written as Python does, or with counts: `2 x Bread`."""
+    name = rf"""(?P<product>[^{mark}]{{1,300}}?)"""
+    if counted:
+        return re.compile(rf"{_COUNT}{name}(?:{mark}|$)")
+    return re.compile(
+        rf"""(?:^[\[{{]|^\((?=['"]))?\s*(['"]?){name}\1(?:{mark}|(?<=['"])\)$|[\]}}]?$)"""
+    )
 
 
 def _groups(sample: dict[str, tuple[str, ...]]) -> Groups:
@@ -46,14 +59,19 @@ def _groups(sample: dict[str, tuple[str, ...]]) -> Groups:
     for name in sample:
         if found := _NUMBERED.fullmatch(name[:100]):
             groups[f"{found[1]} {found[3] or ''}".strip()][int(found[2])] = name
-    groups = {s: g for s, g in groups.items() if len(g) > 1 and _OF_A_LINE & set(roles_of(s))}
+    groups = {s: g for s, g in groups.items() if {1, 2} <= set(g) and _OF_A_LINE & set(roles_of(s))}
     naming = [s for s in groups if names_product(s) and min(roles_of(s).values()) < DOUBTFUL]
-    if not naming:
+    if not naming or (len(groups) > 1 and any("quantity" in roles_of(stem) for stem in groups)):
+        return groups if naming else {}
+    others = candidates(
+        [n for n in sample if not any(n in group.values() for group in groups.values())]
+    )
+    if "product_id" in others or "quantity" in others:  # two lines of one item's description
         return {}
     values = [cell for name in groups[naming[0]].values() for cell in sample[name] if cell]
-    amounts = sum(is_number(cell) and not re.fullmatch(r"\d{3,}", cell) for cell in values)
-    # `product_1, product_2` over small numbers is a matrix.
-    return {} if len(groups) == 1 and amounts > len(values) / 2 else groups
+    codes = "order" in others or "customer" not in others
+    amounts = sum(is_number(v) and not (codes and re.fullmatch(r"\d{3,}", v)) for v in values)
+    return {} if amounts > len(values) / 2 else groups  # `product_1, product_2` over amounts
 
 
 def _numbered(table: Table, groups: Groups) -> Plan:
