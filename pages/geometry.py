@@ -29,7 +29,7 @@ with shell.opened("geometry") as link:
                 st.metric("Nearest to A by distance", shown.verdict("euclidean"))
         st.table(shown.table(), hide_index=True, border="horizontal")
         st.write(stage.lesson)
-        scene.sliders(link)
+        scene.sliders(stage)
 
     name, tab = widgets.tabs(
         link, {"formulas": "Formulas", "coordinates": "Coordinates", "real": "Real vectors"}

@@ -34,6 +34,12 @@ _TEXTS = """text body content fulltext description abstract summary message arti
 bodyhtml productdescription reviewtext beschreibung inhalt texte contenu texto contenido
 descripcion"""
 TITLES, TEXTS = _TITLES.split(), _TEXTS.split()
+_PEOPLE = re.compile(
+    "customer|client|kunde|buyer|user|usuario|utilisateur|member|account|contact|patient|author"
+    "|requester|reporter|reviewer|sender|assignee|agent|mail|correo|phone|telefon|address|adresse"
+    "|(first|last|full|sur|vor|nach)name|^(from|to)$"
+)
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 TEXT_FILES = (".txt", ".md", ".markdown")
 AS_IT_COMES = FileOptions()
 
@@ -64,6 +70,11 @@ class Corpus:
                 for title, place in zip(titles, places, strict=True)
             ]
         return cls(titles, list(texts), count_terms(texts), **table)
+
+    def source_of_titles(self) -> str:
+        if self.title_column:
+            return f"from the column “{self.title_column}”"
+        return "row numbers" if self.columns else "the files' names"
 
 
 def read_corpus(
@@ -108,7 +119,7 @@ def _from_table(table: Table, title: str | None, text: Sequence[str]) -> Corpus:
     if title is None:
         spare = [name for name in table.names if name not in chosen and sizes[name]]
         known = [keys[key] for key in TITLES if keys.get(key) in spare]
-        title = next(iter(known + spare), "")
+        title = next((name for name in known + spare if not _names_people(table, name)), "")
     title = title and table.find(title)
     columns, overlong = table.columns([*chosen, *([title] if title else [])])
     for row in overlong[:1]:
@@ -136,6 +147,12 @@ def _from_table(table: Table, title: str | None, text: Sequence[str]) -> Corpus:
         title_column=title or None,
         text_columns=tuple(chosen),
     )
+
+
+def _names_people(table: Table, column: str) -> bool:
+    """Titles are shared, so customers and their addresses are never taken for them unasked."""
+    cells = (row[table.names.index(column)] for row in table.sample)
+    return bool(_PEOPLE.search(header_key(column)) or any(map(_EMAIL.fullmatch, cells)))
 
 
 def _text_columns(table: Table) -> list[str]:

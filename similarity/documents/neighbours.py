@@ -42,7 +42,7 @@ class Ranked:
 def rank(space: Space, query: Query, metric: Metric) -> Ranked:
     if metric not in METRICS:
         raise InputError(f"Expected the metric 'cosine' or 'euclidean', got {metric!r}.")
-    if query.row is not None and space.frequency[query.vector.indices].max() < 2:
+    if query.row is not None and space.isolated(query.row):
         raise InputError(f"“{query.title}” has no word in common with any other document.")
     others = np.arange(len(space.titles)) != query.row
     if metric == "cosine":

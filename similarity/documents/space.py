@@ -87,6 +87,11 @@ class Space:
     def vectors(self) -> Matrix:
         return self.index.rows.matrix
 
+    def isolated(self, row: int) -> bool:
+        """Whether a document has no word in common with any other."""
+        start, end = self.vectors.indptr[row : row + 2]
+        return bool(self.frequency[self.vectors.indices[start:end]].max() < 2)
+
     def document(self, title: str) -> Query:
         """The document with this title, in any letter case."""
         title = " ".join(tidy(title).split())

@@ -28,7 +28,8 @@ def shortfalls(
         "borrowed from a product with a short list": recommender.source[rows] != rows,
         "no sales are left after returns and dates": recommender.matrix.counts[rows] == 0,
         "the filters remove the rest": unfiltered > found,
-        f"no other product has any {recommender.by} in common with it": True,
+        f"no other product has any {recommender.by} in common with it": found == 0,
+        f"too few products have any {recommender.by} in common with it": True,
     }
     return np.select([np.broadcast_to(c, short.shape) for c in causes.values()], list(causes), "")
 

@@ -31,9 +31,8 @@ def split(purchases: Purchases) -> Split:
         train, test = lines.date < cut, lines.date >= cut
         if lines.order is not None:
             test &= ~_among(lines.order, train)
-        return Split(
-            purchases.only(train), purchases.only(test), "time", str(cut).replace("T", " ")
-        )
+        moment = str(cut).replace("T", " ").removesuffix(" 00:00:00")
+        return Split(purchases.only(train), purchases.only(test), "time", moment)
 
     # Draw by label, so that the order of the file's rows does not change the draw.
     ids = purchases.customer_ids if lines.order is None else purchases.order_ids

@@ -27,13 +27,10 @@ def of_purchases(
 
     A product that hardly anyone bought is not even named, unless the link opens on it.
     """
-    shown = lists.loc[lists.buyers >= min_buyers, LIST_COLUMNS.split()]
     ids = recommender.products.id
-    named = (
-        (recommender.purchases.totals.buyers >= min_buyers)
-        | ids.isin(shown.product_id)
-        | (ids == product)
-    )
+    named = (recommender.purchases.totals.buyers >= min_buyers) | (ids == product)
+    kept = (lists.buyers >= min_buyers) & lists.product_id.isin(ids[named])
+    shown = lists.loc[kept, LIST_COLUMNS.split()]
     withheld = ids.map(lists.product_id[lists.buyers < min_buyers].value_counts()).fillna(0)
     products = recommender.products[["id", "name"]].assign(withheld=withheld.astype(int))[named]
     filters = msgspec.to_builtins(recommender.filters)
@@ -60,6 +57,18 @@ def of_documents(
         str(m): lists[m][["query", "rank", "title", "distance", "words"]] for m in METRICS
     }
     return Snapshot("documents", about, {"documents": documents, **neighbours})
+
+
+def numbered(snapshot: Snapshot) -> Snapshot:
+    """A documents snapshot with numbers in place of its titles."""
+    titles = snapshot.tables["documents"].title
+    numbers = pd.Series([f"Document {n + 1}" for n in range(len(titles))], titles)
+    tables = {
+        name: table.assign(**{c: table[c].map(numbers) for c in ("query", "title") if c in table})
+        for name, table in snapshot.tables.items()
+    }
+    about = snapshot.about | {"document": numbers[snapshot.about["document"]]}
+    return Snapshot("documents", about, tables)
 
 
 def neighbours_in(snapshot: Snapshot, title: str) -> tuple[dict[Metric, pd.DataFrame], LengthView]:

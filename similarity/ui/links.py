@@ -91,6 +91,28 @@ def restart(page: str, view: View) -> None:
     st.session_state["view_changed"] = True
 
 
+def leading_to(page: str, view: View) -> View:
+    """A view's address. Within this visit it leads back to the whole view, private parts too."""
+    if (address := public(view)) != view:
+        _whole_views(page)[_key(address)] = view
+    else:
+        _whole_views(page).pop(_key(address), None)
+    return address
+
+
+def forget(page: str) -> None:
+    _whole_views(page).clear()
+
+
+def _whole_views(page: str) -> dict[str, View]:
+    views: dict[str, View] = st.session_state.setdefault(f"views.{page}", {})
+    return views
+
+
+def _key(address: View) -> str:
+    return urlencode(sorted(address.items()), doseq=True)
+
+
 def public(view: View) -> View:
     hidden = PRIVATE if view.get("data") == ["upload"] else set()
     return {name: texts for name, texts in view.items() if name not in hidden}
@@ -107,9 +129,9 @@ class Link:
         returning = not address and state.get("last_page") != page
         ours = state.pop("view_changed", False) or returning or address == public(self.view)
         if not ours:
-            state[f"view.{page}"] = address
+            state[f"view.{page}"] = _whole_views(page).get(_key(address), address)
         state["last_page"] = page
-        if address != public(self.view):
+        if address != leading_to(page, self.view):
             st.query_params.from_dict(public(self.view))
 
     @property
@@ -143,11 +165,12 @@ class Link:
 
     def set(self, param: Param[T], value: T) -> None:
         """For callbacks, or before `st.rerun`."""
-        view = {name: texts for name, texts in self.view.items() if name != param.name}
-        restart(
-            self.page,
-            view if value in (param.default, None) else view | {param.name: param.show(value)},
-        )
+        self.clear(param.name)
+        if value not in (param.default, None):
+            self.view[param.name] = param.show(value)
+
+    def clear(self, *names: str) -> None:
+        restart(self.page, {name: texts for name, texts in self.view.items() if name not in names})
 
     def bind(self, param: Param[Any], clears: Collection[str] = ()) -> dict[str, Any]:
         """The arguments that tie a widget to a parameter. A change drops those that it `clears`."""
@@ -155,7 +178,7 @@ class Link:
         st.session_state[key] = self.get(param)
 
         def changed() -> None:
-            restart(self.page, {n: texts for n, texts in self.view.items() if n not in clears})
+            self.clear(*clears)
             self.set(param, st.session_state[key])
 
         return {"key": key, "on_change": changed}

@@ -12,7 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 from similarity.sharing.snapshot import Snapshot
 from similarity.sharing.store import Store
 from similarity.ui import stored, text
-from similarity.ui.links import Link
+from similarity.ui.links import Link, View
 
 LIFETIMES = {"1 hour": 1 / 24, "1 day": 1, "7 days": 7, "30 days": 30, "1 year": 365}
 
@@ -39,18 +39,20 @@ def as_it_is(link: Link, make_report: Callable[[], bytes]) -> None:
     report(link, make_report)
 
 
-def publish(link: Link, make: Callable[[], Snapshot]) -> None:
+def publish(link: Link, make: Callable[[], Snapshot], view: View) -> None:
+    """`view` is what the link adds to the snapshot's own opening view."""
     store = Store.from_environment()
     lifetime = st.selectbox("Expires after", list(LIFETIMES), index=2)
     st.caption(reach(link.address(), store))
     made = st.session_state.setdefault(f"published.{link.page}", [])
     if st.button("Create link", type="primary"):
-        made.insert(0, store.publish(make(), timedelta(days=LIFETIMES[lifetime])))
-        _show(link, *made[0])
+        token, key = store.publish(make(), timedelta(days=LIFETIMES[lifetime]))
+        made.insert(0, (link.address({"share": [token]} | view), link.address({"revoke": [key]})))
+        _show(*made[0])
     elif made:
         with st.expander("Links made earlier in this visit"):
-            for token, key in made:
-                _show(link, token, key)
+            for addresses in made:
+                _show(*addresses)
 
 
 def report(link: Link, make: Callable[[], bytes]) -> None:
@@ -87,10 +89,10 @@ def reach(url: str, store: Store | None) -> str:
     )
 
 
-def _show(link: Link, token: str, key: str) -> None:
+def _show(to_send: str, to_revoke: str) -> None:
     st.write("**The link to send**")
-    st.code(link.address({"share": [token]}), language=None, wrap_lines=True)
+    st.code(to_send, language=None, wrap_lines=True)
     st.write(
         "**Your private link to revoke it.** Save it now: it cannot be shown after this visit."
     )
-    st.code(link.address({"revoke": [key]}), language=None, wrap_lines=True)
+    st.code(to_revoke, language=None, wrap_lines=True)

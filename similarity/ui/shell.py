@@ -23,12 +23,9 @@ def run() -> None:
     st.set_page_config(f"{current.title} · Similarity", "📐", layout="wide")
     st.html(_STYLE)
     stored.keep_sweeping()
-    name = current.url_path or "recommender"
     with st.sidebar:
         st.session_state["sidebar"] = st.container()
-        uploads.show(name)
-    if (wanted := st.session_state.pop("go_to", name)) != name:
-        st.switch_page(page(wanted))
+        uploads.show(current.url_path or "recommender")
     current.run()
 
 
@@ -41,9 +38,10 @@ def opened(name: str) -> Iterator[Link]:
         _navigation()
         st.rerun()
     link = Link(name, sidebar)
+    if link.text("revoke"):
+        stored.revoke_page(link)
+        st.stop()
     with text.errors_shown():
-        if key := link.text("revoke"):
-            stored.revoke_page(key)
         yield link
 
 

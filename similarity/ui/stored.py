@@ -12,7 +12,7 @@ from similarity.errors import InputError
 from similarity.sharing import tokens
 from similarity.sharing.snapshot import Kind, Snapshot
 from similarity.sharing.store import Store
-from similarity.ui import links, work
+from similarity.ui import links, text, work
 from similarity.ui.links import Link
 
 T = TypeVar("T")
@@ -63,13 +63,14 @@ def while_live(link: Link, make: Callable[[], T]) -> Callable[[], T]:
     return checked
 
 
-def revoke_page(key: str) -> None:
+def revoke_page(link: Link) -> None:
     """Asks first, since mail and chat programs open the links that pass through them."""
     st.header("Revoke a shared link", anchor=False)
-    store = Store.from_environment()
-    store.check(tokens.derived(key))
-    st.write("This deletes the snapshot for good, and its link stops working for everyone.")
-    if st.button("Revoke the link", type="primary"):
-        store.revoke(key)
-        st.success("The link is revoked, and its snapshot is deleted.")
-    st.stop()
+    with text.errors_shown():
+        store, key = Store.from_environment(), link.text("revoke")
+        store.check(tokens.derived(key))
+        st.write("This deletes the snapshot for good, and its link stops working for everyone.")
+        if st.button("Revoke the link", type="primary"):
+            store.revoke(key)
+            st.success("The link is revoked, and its snapshot is deleted.")
+    st.button("Leave", on_click=links.restart, args=(link.page, {}))

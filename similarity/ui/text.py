@@ -31,6 +31,7 @@ def _code(text: str) -> str:
 
 
 def _escaped(text: str) -> str:
+    text = re.sub(r" \(--[^)]*\)", "", text)  # a command's flag, which is no use in a page
     # A backslash does not stop addresses and :shortcodes:, but an invisible joiner does.
     text = re.sub(r"([:@]|(?<=www))(?=\S)", "\\1\u2060", text, flags=re.IGNORECASE)
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)

@@ -9,10 +9,13 @@ from similarity.ui import links, work
 
 
 def show(page: str) -> None:
-    """The present page's come first."""
-    for part in (_documents, _purchases) if page == "documents" else (_purchases, _documents):
-        with st.container(key=part.__name__):
-            part()
+    """Another page's uploaders are hidden, since one that is not drawn loses its file."""
+    parts = {"recommender": _purchases, "documents": _documents}
+    for owner in sorted(parts, key=page.__ne__):
+        with st.container(key=f"uploads-{owner}"):
+            parts[owner]()
+        if page in parts and owner != page:
+            st.html(f"<style>div:has(> .st-key-uploads-{owner}) {{ display: none; }}</style>")
     st.caption(
         "Uploads stay in memory, for this visit only. Nothing is stored unless you share it."
     )
@@ -27,6 +30,11 @@ def identity(name: str) -> tuple[str, ...]:
     return tuple(upload.file_id for upload in _held(name))
 
 
+def ever(page: str) -> bool:
+    """Whether this visitor has given the page a file, even if it is now gone."""
+    return f"uploaded.{page}" in st.session_state
+
+
 def _held(name: str) -> list[Any]:
     held = st.session_state.get(f"upload.{name}") or []
     return held if isinstance(held, list) else [held]
@@ -38,7 +46,7 @@ def _purchases() -> None:
         key="upload.purchases",
         help="Order lines, a matrix or baskets, as CSV, Excel or Parquet, just as exported.",
         on_change=_switch,
-        args=("purchases", "recommender"),
+        args=("recommender",),
     )
     with st.expander("Catalogue and saved settings"):
         st.file_uploader(
@@ -58,12 +66,14 @@ def _documents() -> None:
         accept_multiple_files=True,
         help="One table with a title and a text column, JSON Lines, or many .txt and .md files.",
         on_change=_switch,
-        args=("documents", "documents"),
+        args=("documents",),
     )
 
 
-def _switch(name: str, page: str) -> None:
+def _switch(page: str) -> None:
+    """Also called between an old file and its replacement, so the view stays on the upload."""
     work.forget()
-    links.restart(page, {"data": ["upload"]} if _held(name) else {})
-    if _held(name):
-        st.session_state["go_to"] = page
+    links.forget(page)
+    links.restart(page, {"data": ["upload"]})
+    st.session_state[f"uploaded.{page}"] = True
+    st.session_state["pasted"] = ""

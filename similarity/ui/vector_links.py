@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from similarity import geometry
-from similarity.ui import links
+from similarity.ui import links, shell
 from similarity.vectors import Matrix
 
 POINTS = links.rows_of_numbers(
@@ -14,16 +14,16 @@ POINTS = links.rows_of_numbers(
 
 
 def button(vectors: Matrix, names: Sequence[str], uploaded: bool) -> None:
-    st.button(
-        "See the angle",
+    """A link, because `st.switch_page` would empty the uploaders."""
+    st.page_link(
+        shell.page("geometry"),
+        label="See the angle",
         icon=":material/square_foot:",
-        on_click=draw,
-        args=(vectors, names, uploaded),
+        query_params=links.leading_to("geometry", view(vectors, names, uploaded)),
     )
 
 
-def draw(vectors: Matrix, names: Sequence[str], uploaded: bool) -> None:
+def view(vectors: Matrix, names: Sequence[str], uploaded: bool) -> links.View:
     """The address carries their exact coordinates, so that it opens without the data."""
-    view = {"point": POINTS.show(geometry.place(vectors).tolist()), "name": list(names)}
-    links.restart("geometry", view | ({"data": ["upload"]} if uploaded else {}))
-    st.session_state["go_to"] = "geometry"
+    shown = {"point": POINTS.show(geometry.place(vectors).tolist()), "name": list(names)}
+    return shown | ({"data": ["upload"]} if uploaded else {})

@@ -92,12 +92,17 @@ def data_source(link: Link, samples: Mapping[str, str], upload: str) -> str:
     uploaded = bool(uploads.identity(upload))
     if link.text("data") == "upload" and not uploaded:
         st.button("Open the sample instead", on_click=links.restart, args=(link.page, {}))
+        if uploads.ever(link.page):
+            st.info("The upload was removed. Add a file in the sidebar.")
+            st.stop()
         raise InputError(
             "This address was copied from a view of an uploaded file, and does not carry the file. "
             "Upload it here, or ask the sender to press Share, then Create link."
         )
     names = {**samples, **({"upload": "Your upload"} if uploaded else {})}
     param = links.choice("data", names, next(iter(names)))
+    if len(names) == 1:
+        return link.get(param)
     with link.sidebar:
         chosen: str = st.radio(
             "Data",

@@ -86,15 +86,16 @@ def test_markup_stays_text(app, visit):
     for name in MARKUP[1:]:
         expect(analyst.page.locator(".ytick").filter(has_text=name).first).to_be_visible()
     assert "'=1+1" in frame(analyst.download("This list")).similar.tolist()
-    analyst.click("See the angle").sees("A: ![x](a.png)")
+    analyst.click("See the angle", "link").sees("A: ![x](a.png)")
 
-    analyst.upload(
+    analyst.click("Documents", "link").sees("Why the two").upload(
         pd.DataFrame({"title": MARKUP, "text": [f"tea {m}" for m in MARKUP]}).to_csv(index=False),
         "Upload documents",
     )
     analyst.sees("6 documents").click("Why alike", "tab").sees("tea ![x](a.png)").sees(
         "tea <img src=a.png>"
     )
+    analyst.click("Recommender", "link").sees("orders with ![x](a.png)")
     analyst.upload(",".join(MARKUP) + "\nno,such,table,is,read,here\n")
     expect(analyst.page.get_by_role("alert").locator("code")).to_have_text(MARKUP)
     assert not [url for url in analyst.requests if "a.png" in url]
@@ -103,6 +104,10 @@ def test_markup_stays_text(app, visit):
 def test_editing_the_example_and_selecting_a_pair(app, visit):
     analyst = visit(app + "/?data=example").sees("= 0.9825")
     page, canvases = analyst.page, analyst.page.get_by_test_id("stDataFrame")
+    canvases.nth(1).click(position={"x": 17, "y": 88})
+    analyst.sees("also bought Coaster")
+    page.go_back()
+    analyst.sees("also bought Teapot")
     canvases.nth(1).click(position={"x": 17, "y": 88})
     analyst.sees("also bought Coaster")
     canvases.first.dblclick(position={"x": 180, "y": 52})
@@ -129,7 +134,7 @@ def test_the_toggle_and_the_back_button(app, visit):
 def test_a_pair_links_to_its_exact_picture(app, visit, path, figure):
     visitor = visit(app + path).sees("See the angle")
     cosine = float(re.search(figure, visitor.page.locator("body").inner_text())[1])
-    visitor.click("See the angle").sees("Real vectors, drawn")
+    visitor.click("See the angle", "link").sees("Real vectors, drawn")
     for seen in visitor, visit(visitor.page.url).sees("Real vectors, drawn"):
         assert float(seen.page.locator("td").nth(1).inner_text()) == pytest.approx(cosine, abs=6e-5)
 
@@ -155,3 +160,15 @@ def test_tuned_settings_apply_in_one_click(app, visit):
     before, after = re.search(r"goes from (\S+) to (\S+)", text).groups()
     analyst.click("Apply these settings").sees(f"held-out order {after} of the time")
     assert before < after and "popularity=" in analyst.page.url
+
+
+def test_an_upload_outlasts_its_picture_and_is_replaced_cleanly(app, visit):
+    analyst = visit(app).sees("also had").upload(shop().to_csv(index=False)).sees("rows read")
+    analyst.choose("Product", "Item 03").click("See the angle", "link").sees("A: Item 03")
+    analyst.click("Coordinates", "tab").sees("A: Item 03")
+    assert "Item" not in analyst.page.url
+    analyst.click("Recommender", "link").sees("orders with Item 03")
+    analyst.frames.clear()
+    for name in "Apple", "Brick", "Cloth":
+        analyst.upload(shop(name=name).to_csv(index=False)).sees(f"orders with {name}")
+    assert "Frosting" not in analyst.received and "does not fit" not in analyst.received

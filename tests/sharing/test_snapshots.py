@@ -5,12 +5,14 @@ import pandas as pd
 import pytest
 
 from similarity import InputError, Recommender, read_purchases
-from similarity.documents.corpus import Corpus
+from similarity.documents.corpus import Corpus, read_corpus
 from similarity.documents.neighbours import all_neighbours
 from similarity.documents.space import Space
+from similarity.purchases.catalogue import read_catalogue
 from similarity.sharing import contents, report
 from similarity.sharing import snapshot as format_
 from similarity.sharing.snapshot import Snapshot
+from similarity.tables import File
 from similarity.vectors import METRICS
 from tests.helpers import ROOT, read, readable, shop
 
@@ -95,3 +97,28 @@ def test_a_later_or_damaged_snapshot_says_so(monkeypatch):
 def test_a_report_escapes_text_and_holds_no_words():
     page = report.of_documents(of_texts(False), "Two").decode()
     assert "&lt;b&gt;One" in page and "<b>" not in page and "secret" not in page and "<svg" in page
+
+
+def test_a_product_that_only_the_catalogue_has_is_not_named():
+    catalogue = read_catalogue(File("c.csv", b"Name,Stock\nItem 00,1\nUnreleased Item 00,1\n"))
+    recommender = Recommender(read_purchases(shop(100)), catalogue=catalogue)
+    lists = recommender.table()
+    assert (lists["product"] == "Unreleased Item 00").any()
+    snapshot = contents.of_purchases(recommender, lists, "Item 00")
+    assert "Unreleased" not in readable(snapshot.to_bytes())
+
+
+def test_numbers_stand_in_for_titles():
+    snapshot = contents.numbered(of_texts(False))
+    tables, _ = contents.neighbours_in(snapshot, snapshot.about["document"])
+    assert tables["cosine"].title.tolist() == ["Document 1", "Document 3"]
+    assert "Three" not in readable(snapshot.to_bytes())
+
+
+@pytest.mark.parametrize(
+    ("column", "cell"), [("Customer ID", "C1"), ("Requester", "Ann"), ("who", "a@example.com")]
+)
+def test_a_person_is_never_guessed_to_be_a_title(column, cell):
+    file = File("t.csv", f"{column},body\n{cell},green tea\n{cell}x,black tea\n".encode())
+    assert read_corpus(file).titles == ["Row 2", "Row 3"]
+    assert read_corpus(file, title=column).titles[0] == cell

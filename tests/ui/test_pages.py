@@ -193,3 +193,49 @@ def test_geometry_follows_its_presets_and_coordinates():
     assert run(named(app.number_input, "A x").set_value(0.0)).table[0].value.Cosine.tolist() == [
         "undefined"
     ]
+
+
+def test_a_removed_upload_does_not_turn_into_the_sample():
+    app = upload(visit(), "order,product\n1,Mug\n1,Tea\n")
+    run(app.file_uploader(key="upload.purchases").clear())
+    assert "was removed" in app.info[0].value and not app.dataframe
+    assert len(table(run(named(app.button, "Open the sample instead").click()), "similar")) == 10
+
+
+def test_going_back_keeps_what_the_address_leaves_out():
+    app = upload(visit(), shop().to_csv(index=False))
+    run(app.selectbox(key="recommender.product").select("Item 07"))
+    open_tab(app, "file")
+    app.query_params = {"data": "upload"}
+    assert run(app).selectbox(key="recommender.product").value == "Item 07"
+
+
+def test_a_settings_file_applies_again_after_a_sample():
+    app = upload(visit(), shop().to_csv(index=False))
+    upload(app, changed(Settings(), top=2).to_toml(), "settings")
+    assert "this is a sample" in run(named(app.radio, "Data").set_value("groceries")).info[0].value
+    assert len(table(run(named(app.radio, "Data").set_value("upload")), "similar")) == 2
+
+
+@pytest.mark.parametrize("key", ["nonsense", "0" * 40])
+def test_a_bad_revoke_link_gets_a_message_and_a_way_out(key):
+    app = visit(revoke=key)
+    assert app.error and len(table(run(named(app.button, "Leave").click()), "similar"))
+
+
+def test_documents_open_on_one_that_has_neighbours_and_a_pick_ends_a_paste():
+    corpus = "title,text\nA,lonely words\nB,black tea\nC,green tea\n"
+    app = upload(visit("documents"), corpus, "documents")
+    assert table(app, "distance").title.tolist() == ["C"]
+    run(app.text_area(key="pasted").input("lonely"))
+    run(app.selectbox(key="documents.document").select("C"))
+    assert table(app, "distance").title.tolist() == ["B"]
+
+
+@pytest.mark.parametrize("change", [{"stretch": "2"}, {"unit": "1"}])
+def test_a_lesson_is_not_told_of_vectors_that_have_moved(change):
+    def told(**address):
+        app = visit("geometry", preset="triangle", **address)
+        return any("sides are about equal" in text.value for text in app.markdown)
+
+    assert told() and not told(**change)

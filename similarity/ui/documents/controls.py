@@ -54,12 +54,20 @@ def metric_toggle(link: Link, default: Metric) -> Metric:
 
 def show(link: Link, data: Data) -> Bench:
     space, options = data.space, data.options
-    first = options.values[0] if data.uploaded else samples.ADDRESSES_OPEN_ON
+    connected = (title for row, title in enumerate(space.titles) if not space.isolated(row))
+    first = next(connected, space.titles[0]) if data.uploaded else samples.ADDRESSES_OPEN_ON
+    binding = link.bind(links.choice("document", options.labels, first), ["other"])
+
+    def clear_pasted() -> None:
+        st.session_state["pasted"] = ""
+
+    def picked() -> None:
+        binding["on_change"]()
+        clear_pasted()
+
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container(width="stretch", gap="xxsmall", key="document"):
-            title = options.pick(
-                "Document", **link.bind(links.choice("document", options.labels, first), ["other"])
-            )
+            title = options.pick("Document", key=binding["key"], on_change=picked)
         metric = metric_toggle(link, "cosine")
         with st.popover("Paste a text"):
             pasted = st.text_area(
@@ -86,7 +94,7 @@ def show(link: Link, data: Data) -> Bench:
         )
 
     if pasted.strip():
-        st.button("Clear the pasted text", on_click=lambda: st.session_state.update(pasted=""))
+        st.button("Clear the pasted text", on_click=clear_pasted)
     query = space.pasted(pasted) if pasted.strip() else space.document(title)
     if query.row is None:
         unknown = (

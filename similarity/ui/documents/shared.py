@@ -5,7 +5,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from similarity.sharing import contents, report
 from similarity.sharing.snapshot import Snapshot
-from similarity.ui import links, share, stored, widgets, work
+from similarity.tables import listed
+from similarity.ui import links, share, stored, text, widgets, work
 from similarity.ui.documents import nearest
 from similarity.ui.documents.controls import Bench, metric_toggle
 from similarity.ui.links import Link
@@ -18,23 +19,28 @@ def dialog(bench: Bench) -> None:
     if bench.query.row is None:
         st.info("A pasted text is never shared. Clear it to share the view of a document.")
         return
+    hide_titles = False
+
+    def snapshot(lists: nearest.Tables, with_text: bool) -> Snapshot:
+        made = contents.of_documents(space, lists, title, bench.metric, with_text)
+        return contents.numbered(made) if hide_titles else made
+
     if bench.data.uploaded:
         st.write(
             f"A link shows the titles and lengths of all {len(space.titles):,} documents, and each "
-            f"one's {bench.top} nearest under both metrics. It does not hold the file's name."
+            f"one's {bench.top} nearest under both metrics."
         )
+        st.write(text.literal(f"The titles are {bench.data.titles}: {listed(space.titles, 3)}."))
+        hide_titles = st.checkbox("Number the documents instead")
         with_text = st.checkbox("Share the texts too")
-
-        def whole() -> Snapshot:
-            lists = {metric: bench.everyone(metric) for metric in METRICS}
-            return contents.of_documents(space, lists, title, bench.metric, with_text)
-
-        share.publish(bench.link, whole)
+        share.publish(
+            bench.link, lambda: snapshot({m: bench.everyone(m) for m in METRICS}, with_text), {}
+        )
     else:
         share.address(bench.link)
     own = {metric: table.assign(query=title) for metric, table in bench.tables.items()}
-    one = contents.of_documents(space, own, title, bench.metric, with_text=False)
-    share.report(bench.link, lambda: report.of_documents(one, title))
+    one = snapshot(own, with_text=False)
+    share.report(bench.link, lambda: report.of_documents(one, one.about["document"]))
 
 
 def view(link: Link, corner: DeltaGenerator) -> None:

@@ -32,6 +32,7 @@ class Data:
     key: Hashable
     space: Space
     options: Options
+    titles: str  # where they come from, in words
 
 
 @st.cache_resource(show_spinner="Loading the sample…")
@@ -54,7 +55,7 @@ def choose(link: Link) -> Data:
         space = work.remember("space", (source, weighting), lambda: Space(corpus, weighting))
     else:
         st.caption(f"{samples.ADDRESSES_CREDIT} Upload your own in the sidebar.")
-        space, source = sample_space(weighting), "addresses"
+        corpus, space, source = addresses(), sample_space(weighting), "addresses"
     if space.blank:
         st.info(
             text.literal(
@@ -63,7 +64,8 @@ def choose(link: Link) -> Data:
             )
         )
     key = source, weighting
-    return Data(uploaded, key, space, work.remember("titles", key, lambda: Options(space.titles)))
+    options = work.remember("titles", key, lambda: Options(space.titles))
+    return Data(uploaded, key, space, options, corpus.source_of_titles())
 
 
 def _upload() -> tuple[Corpus, Hashable]:

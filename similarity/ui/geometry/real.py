@@ -4,7 +4,7 @@ import streamlit as st
 
 from similarity.documents.space import Weighting
 from similarity.purchases.recommender import Recommender
-from similarity.ui import vector_links, work
+from similarity.ui import links, vector_links, work
 from similarity.ui.documents.source import sample_space
 from similarity.ui.purchases.source import groceries
 from similarity.ui.widgets import Options
@@ -22,7 +22,9 @@ def show() -> None:
     st.button(
         "Draw them",
         disabled=len(chosen) < 2,
-        on_click=lambda: vector_links.draw(vectors[rows], names, uploaded),
+        on_click=lambda: links.restart(
+            "geometry", vector_links.view(vectors[rows], names, uploaded)
+        ),
     )
 
 

@@ -36,9 +36,7 @@ class Stage:
         """A moved vector is no longer the real thing that it was named after."""
         points = self.base.points.copy()
         points[index] = np.clip(point, -1e9, 1e9)
-        links.restart(
-            "geometry", {k: v for k, v in self.link.view.items() if k not in ("name", "data")}
-        )
+        self.link.clear("name", "data")
         self.link.set(POINTS, points.tolist())
 
 
@@ -60,13 +58,15 @@ def choose(link: Link) -> Stage:
     points = np.array(own or PRESETS[preset].points, dtype=float)
     names = link.view.get("name", [])
     named = len(names) == len(points)
-    lesson = "Real vectors, drawn with every length, angle and distance exact." if named else ""
-    stage = Stage(
-        link,
-        Scene(points, names if named else LETTERS),
-        lesson if own else PRESETS[preset].lesson,
-        None,
-    )
+    if link.get(UNIT):
+        lesson = "Every vector now has length 1, so distance depends on the angle alone."
+    elif link.get(STRETCH) != 1:
+        lesson = "A is stretched: its distances have moved, and its angles have not."
+    elif own:
+        lesson = "Real vectors, drawn with every length, angle and distance exact." * named
+    else:
+        lesson = PRESETS[preset].lesson
+    stage = Stage(link, Scene(points, names if named else LETTERS), lesson, None)
 
     # Until it is dropped, a dragged tip stays out of the address and so out of the history.
     if (drag := st.session_state.pop("dragging", None)) and drag["index"] < len(points):
@@ -76,7 +76,8 @@ def choose(link: Link) -> Stage:
     return stage
 
 
-def sliders(link: Link) -> None:
+def sliders(stage: Stage) -> None:
+    link = stage.link
     st.slider(
         "Stretch A",
         0.1,
@@ -89,6 +90,8 @@ def sliders(link: Link) -> None:
     st.toggle(
         "Project onto the unit circle", help="Then the two metrics always agree.", **link.bind(UNIT)
     )
+    if stage.base.points.shape != (3, 2):
+        return
     st.toggle(
         "Circle and wedge",
         help=(

@@ -46,9 +46,10 @@ def show(bench: Bench) -> None:
             f"By {s.by}, damping {s.damping:g}, large orders {s.large_orders:g}, "
             f"popularity {s.popularity:g}."
         )
-        st.button(
-            "Apply these settings", type="primary", on_click=saved.apply, args=(bench.link, s)
-        )
+        if s != bench.settings().scoring:
+            st.button(
+                "Apply these settings", type="primary", on_click=saved.apply, args=(bench.link, s)
+            )
 
 
 def _run(bench: Bench, job: Callable[[Purchases, Scoring, Progress], T], label: str) -> T:
@@ -70,6 +71,7 @@ def _results(results: list[Result]) -> None:
     with figures:
         table = pd.DataFrame(map(asdict, results))
         table[["hit_rate", "low", "high", "coverage"]] *= 100
+        table["method"] = table.method.str.capitalize()
         titles = {"hit_rate": "Hit rate", "low": "From", "high": "To", "coverage": "Coverage"}
         widgets.table(
             table,

@@ -36,12 +36,20 @@ def reading(link: Link) -> Reading:
         raise InputError("These settings were saved with a catalogue. Upload it in the sidebar.")
     if st.session_state.get("reading_of") != now:
         st.session_state["reading_of"], st.session_state["reading"] = now, settings.reading
-        if files:
-            link.set(TOP, settings.top)
-            apply(link, settings.scoring, settings.filters)
-            st.rerun()
+    if files and st.session_state.get("applied") != now:
+        st.session_state["applied"] = now
+        link.set(TOP, settings.top)
+        apply(link, settings.scoring, settings.filters)
+        st.rerun()
     current: Reading = st.session_state["reading"]
     return current
+
+
+def set_aside() -> None:
+    """While a sample is in view. The settings file applies again on the way back."""
+    st.session_state.pop("applied", None)
+    if uploads.identity("settings") or uploads.identity("catalogue"):
+        st.info("A catalogue and settings apply to uploaded purchases, and this is a sample.")
 
 
 def correct(**changes: Any) -> None:
@@ -49,6 +57,7 @@ def correct(**changes: Any) -> None:
 
 
 def apply(link: Link, *sections: Scoring | Filters) -> None:
+    link.clear("pair")
     for section in sections:
         for name, value in asdict(section).items():
             param = PARAMS.get(name) or links.choice(name, [], None)

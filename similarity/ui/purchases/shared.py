@@ -25,10 +25,10 @@ def dialog(bench: Bench) -> None:
 
     least = 1
     if bench.data.name == "upload":
+        extras = ", the settings and the backtest verdict" if tested else ", and the settings"
         st.write(
-            "A link shows each product's list with its counts, the settings"
-            f"{' and the backtest verdict' if tested else ''}. It holds no customer, "
-            "no order, no row of your file and not its name."
+            f"A link shows each product's list with its counts{extras}. "
+            "It holds no customer, no order, no row of your file and not its name."
         )
         least = st.number_input(
             "Withhold pairs with fewer buyers than", 1, 1000, contents.MIN_BUYERS
@@ -42,8 +42,11 @@ def dialog(bench: Bench) -> None:
                 f"**Withheld:** {whole.about['withheld']:,} pairs, "
                 f"and {len(bench.recommender.products) - len(products):,} products."
             )
-            st.dataframe(lists.head(100), hide_index=True, height=160)
-            share.publish(bench.link, lambda: whole)
+            columns = {"product": "Product", "similar": "Goes with", "buyers": "Buyers"}
+            widgets.table(lists.head(4), columns | suggestions.columns(bench.recommender.by))
+            pair = bench.link.text("pair")
+            selected = ((lists.product_id == bench.product) & (lists.similar_id == pair)).any()
+            share.publish(bench.link, lambda: whole, {"pair": [pair]} if selected else {})
     else:
         share.address(bench.link)
     own = bench.recommender.similar(bench.product, bench.top)

@@ -21,7 +21,7 @@ def show(bench: Bench) -> None:
         if pairs.empty:
             st.info(f"This product has no suggestions: {reason}.")
             return
-        st.caption(f"These are all the suggestions there are: {reason}.")
+        st.caption(f"The list is short: {reason}.")
     best_seller = int(recommender.matrix.counts.max())
     pair, card = suggestions.show(bench.link, pairs, recommender.scoring, best_seller)
     with card:

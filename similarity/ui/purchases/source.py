@@ -40,6 +40,7 @@ def choose(link: Link) -> Data:
     name = widgets.data_source(link, SAMPLES, "purchases")
     if name == "upload":
         return _upload(link)
+    saved.set_aside()
     if name == "example":
         return _example(link)
     st.caption(f"{samples.GROCERIES_CREDIT} Upload your own in the sidebar.")
@@ -62,6 +63,7 @@ def _example(link: Link) -> Data:
         for row, cells in st.session_state[key]["edited_rows"].items():
             for column, value in cells.items():
                 matrix.loc[matrix.index[int(row)], column] = value or 0
+        link.clear("pair")
         link.set(param, matrix.to_numpy().tolist())
 
     columns = {

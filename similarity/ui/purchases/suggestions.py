@@ -37,6 +37,7 @@ def show(link: Link, pairs: pd.DataFrame, scoring: Scoring, best_seller: int) ->
         similar=pairs.similar.mask(twins, pairs.similar + " (" + pairs.similar_id + ")"),
     )
     code = {"similar_id": "Code"} if (pairs.similar_id != pairs.similar).any() else {}
+    st.session_state[key] = {"selection": {"rows": [place]}}
     widgets.table(
         shown,
         {
@@ -49,7 +50,6 @@ def show(link: Link, pairs: pd.DataFrame, scoring: Scoring, best_seller: int) ->
         key=key,
         on_select=lambda: link.set(param, ids[st.session_state[key].selection.rows[0]]),
         selection_mode="single-row-required",
-        selection_default={"selection": {"rows": [place]}},
     )
     chart, why = st.columns(2, gap="medium")
     with chart:
