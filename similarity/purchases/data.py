@@ -135,5 +135,5 @@ class Purchases:
         shape = len(codes) + 1, len(self.products)  # lines at 0 need a row to go to
         baskets = sparse.csr_array((lines.quantity, (column[of_line], lines.product)), shape=shape)
         baskets.eliminate_zeros()
-        baskets.resize(len(codes), len(self.products))
+        baskets.resize(len(codes), len(self.products))  # type: ignore[call-arg, arg-type]
         return PurchaseMatrix(baskets.T.tocsr(), codes, owner[codes], np.diff(baskets.indptr))

@@ -84,7 +84,7 @@ def two_by_two(pair: Any) -> pd.DataFrame:
 def derivation(pair: Any, scoring: Scoring, best_seller: int) -> list[str]:
     """How the score was reached, a step a line, from the numbers in the pair's own row."""
     if scoring.score == "quantity":
-        return [f"score = cosine of the net quantities in each {pair.by} = {pair.cosine:.4f}"]
+        return [f"score = cosine of the net quantities by {pair.by} = {pair.cosine:.4f}"]
     steps = [
         (
             f"cosine = {pair.shared:,} / √({pair.with_product:,} × {pair.with_similar:,}) = "

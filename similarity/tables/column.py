@@ -62,7 +62,7 @@ class Column:
 
     @property
     def filled(self) -> NDArray[np.bool_]:
-        return self.codes != 0
+        return np.not_equal(self.codes, 0)
 
     def tolist(self) -> list[str]:
         return list(self.values.take(self.codes).to_pylist())

@@ -85,7 +85,7 @@ def from_frame(frame: pd.DataFrame) -> Typed:
 
 def _arrow(cells: "pd.Series[Any]") -> Any:
     if isinstance(cells.dtype, pd.SparseDtype):
-        cells = cells.sparse.to_dense()
+        cells = pd.Series(cells.to_numpy())
     if cells.dtype == object:
         cells = cells.map(lambda c: str(list(map(str, c))) if pd.api.types.is_list_like(c) else c)
     plain = cells.dtype.kind in "iufbM" or isinstance(cells.dtype, pd.StringDtype)

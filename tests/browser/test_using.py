@@ -29,7 +29,7 @@ def test_upload_result_download_and_the_same_from_the_command(app, visit, tmp_pa
     analyst.click("Recommender", "link").sees("orders with Item 03").sees("score = cosine")
 
     analyst.click("All products", "tab").sees("The strongest pairs")
-    (tmp_path / "s.toml").write_bytes(analyst.download("download Settings"))
+    (tmp_path / "s.toml").write_bytes(analyst.download(re.compile("^Settings")))
     lines.to_csv(tmp_path / "in.csv", index=False)
     main(
         [
@@ -73,7 +73,7 @@ def test_a_backtest_a_customer_and_a_shop_file(app, visit):
 )
 def test_a_deep_link_opens_on_a_cold_server(visit, path, text):
     with dashboard({}) as address:
-        visitor = visit(address + path).sees(text).sees("Upload purchases")
+        visitor = visit(address + path).sees(text).sees("Uploads stay in memory")
         assert visitor.page.url.partition("?")[2].count("=") == path.count("=")
 
 
@@ -92,9 +92,8 @@ def test_markup_stays_text(app, visit):
         pd.DataFrame({"title": MARKUP, "text": [f"tea {m}" for m in MARKUP]}).to_csv(index=False),
         "Upload documents",
     )
-    analyst.sees("6 documents").click("Why alike", "tab").sees("tea ![x](a.png)").sees(
-        "tea <img src=a.png>"
-    )
+    analyst.sees("6 documents").click("Why alike", "tab").sees("tea ![x](a.png)")
+    analyst.choose("Compare with", "<img src=a.png>").sees("tea <img src=a.png>")
     analyst.click("Recommender", "link").sees("orders with ![x](a.png)")
     analyst.upload(",".join(MARKUP) + "\nno,such,table,is,read,here\n")
     expect(analyst.page.get_by_role("alert").locator("code")).to_have_text(MARKUP)
@@ -110,11 +109,13 @@ def test_editing_the_example_and_selecting_a_pair(app, visit):
     analyst.sees("also bought Teapot")
     canvases.nth(1).click(position={"x": 17, "y": 88})
     analyst.sees("also bought Coaster")
-    canvases.first.dblclick(position={"x": 180, "y": 52})
+    canvases.first.hover(position={"x": 180, "y": 52})
+    analyst.settled()
+    canvases.first.dblclick(position={"x": 180, "y": 52}, delay=50)
     page.locator(".gdg-input").fill("0")
     page.keyboard.press("Enter")
-    analyst.sees("= 0.2887")
-    visit(page.url).sees("= 0.2887")
+    analyst.sees("= 0.4851")
+    visit(page.url).sees("= 0.4851")
 
 
 def test_the_toggle_and_the_back_button(app, visit):

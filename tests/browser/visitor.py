@@ -53,6 +53,6 @@ class Visitor:
     def publish(self):
         """In the open Share dialog. Gives the link to send and the link to revoke."""
         self.click("Create link").sees("The link to send")
-        codes = self.page.get_by_role("dialog").locator("code")
+        codes = self.page.get_by_role("dialog").locator("pre code")
         expect(codes).to_have_count(2)
         return codes.all_inner_texts()

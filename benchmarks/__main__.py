@@ -1,0 +1,38 @@
+"""Run the parts named on the command line, or all of them. Run nothing else meanwhile."""
+
+import platform
+import sys
+import warnings
+from importlib.metadata import version
+
+import psutil
+
+from benchmarks import browser, command, crowd, datasets, documents, engine, quality
+
+PARTS = {
+    "engine": engine.run,
+    "command": command.run,
+    "growth": command.growth,
+    "documents": documents.run,
+    "browser": browser.run,
+    "crowd": crowd.run,
+    "quality": quality.run,
+}
+
+if unknown := set(sys.argv[1:]) - set(PARTS):
+    sys.exit(f"No part is called {unknown.pop()}. Choose from {', '.join(PARTS)}.")
+warnings.filterwarnings("ignore", module="implicit")
+datasets.WORK.mkdir(exist_ok=True)
+memory = psutil.virtual_memory().total / 2**30
+print(f"{psutil.cpu_count()} cores, {memory:.0f} GiB, Python {platform.python_version()}")
+print(
+    ", ".join(
+        f"{name} {version(name)}"
+        for name in ("implicit", "similaripy", "pandas", "scikit-learn", "numba")
+    )
+)
+for part in sys.argv[1:] or PARTS:
+    try:
+        PARTS[part]()
+    except datasets.MissingError as error:
+        print(f"\nSkipped {part}: {error}.")
