@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from similarity.samples import APP_FOLDER
-from similarity.ui import stored, text, uploads
+from similarity.ui import memory, stored, text, uploads
 from similarity.ui.links import Link
 
 TITLES = {"recommender": "Recommender", "documents": "Documents", "geometry": "Geometry"}
@@ -23,6 +23,7 @@ def run() -> None:
     st.set_page_config(f"{current.title} · Similarity", "📐", layout="wide")
     st.html(_STYLE)
     stored.keep_sweeping()
+    memory.watch()
     with st.sidebar:
         st.session_state["sidebar"] = st.container()
         uploads.show(current.url_path or "recommender")

@@ -1,6 +1,8 @@
 import io
 import re
+import time
 from datetime import timedelta
+from urllib.request import ProxyHandler, build_opener
 
 import pandas as pd
 from playwright.sync_api import expect
@@ -134,3 +136,16 @@ def test_the_documented_proxy_serves_a_sub_path(visit, tmp_path):
         _, seen, link, _ = publish_shop(visit, address + "/")
         assert link.startswith(address)
         visit(link).sees(seen.why[0])
+
+
+def test_an_upload_is_let_go_after_its_visitor_leaves(visit):
+    with dashboard({}, "--server.disconnectedSessionTTL=10") as address:
+
+        def held():
+            with build_opener(ProxyHandler({})).open(f"{address}/_stcore/metrics") as metrics:
+                return b"UploadedFileManager" in metrics.read()
+
+        owner = visit(address).sees("also had").upload(shop().to_csv(index=False)).sees("rows read")
+        assert held()
+        owner.page.close()
+        assert any(time.sleep(1) or not held() for _ in range(60))
