@@ -21,7 +21,7 @@ from benchmarks.browser import server
 from benchmarks.measure import seconds, table
 
 VISITORS, CLICKS, LINES = 20, 15, 100_000
-GRACE = 135  # seconds; Streamlit keeps a session for 120 in case its browser comes back
+GRACE = 135  # seconds; Streamlit keeps a session for up to 120 in case its browser comes back
 
 
 class Visitor:
@@ -58,7 +58,7 @@ def run() -> None:
         server("--server.enableXsrfProtection=false") as (port, process),
         ThreadPoolExecutor(VISITORS) as pool,
     ):
-        _visit(port, lines, VISITORS, clicks=1)
+        alone = np.median(_visit(port, lines, VISITORS, CLICKS)[1:])
         idle = peak = process.memory_info().rss
         visits = [pool.submit(_visit, port, lines, n, CLICKS) for n in range(VISITORS)]
         while not all(visit.done() for visit in visits):
@@ -68,6 +68,7 @@ def run() -> None:
         time.sleep(GRACE)
         after = process.memory_info().rss
     rows = [
+        ["A click with nobody else there, median", f"{alone:.2f} s"],
         ["Upload to the end of the page, median", f"{np.median(waits[:, 0]):.1f} s"],
         [
             "A click, median and 95th percentile",

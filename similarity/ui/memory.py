@@ -14,6 +14,9 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 # for a file of 50 MB. Uploads are only ever read.
 UploadedFile.__deepcopy__ = lambda self, memo: self  # type: ignore[attr-defined]
 
+# Arrow's own allocator keeps what a finished thread has freed, and every click is a new thread.
+pa.set_memory_pool(pa.system_memory_pool())
+
 
 def watch() -> None:
     """Call at every run."""
@@ -46,5 +49,4 @@ def _tidy(runtime: Runtime, seen: dict[str, float]) -> None:
         time.sleep(max(grace / 10, 0.1))
         if busy:
             gc.collect()
-            pa.default_memory_pool().release_unused()
             pa.system_memory_pool().release_unused()  # the C library's heap, which NumPy uses too

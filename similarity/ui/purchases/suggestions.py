@@ -25,7 +25,7 @@ def show(link: Link, pairs: pd.DataFrame, scoring: Scoring, best_seller: int) ->
     """Returns the selected pair, and the card that explains it."""
     ids, first = pairs.similar_id.tolist(), pairs.iloc[0]
     param = links.choice("pair", ids, ids[0])
-    place, key = ids.index(link.get(param)), f"pairs.{hash((first.product_id, *ids))}"
+    place = ids.index(link.get(param))
     if first.borrowed_from:
         st.text(
             f"This product has no sales, so its list is borrowed from {first.borrowed_from}, "
@@ -37,7 +37,7 @@ def show(link: Link, pairs: pd.DataFrame, scoring: Scoring, best_seller: int) ->
         similar=pairs.similar.mask(twins, pairs.similar + " (" + pairs.similar_id + ")"),
     )
     code = {"similar_id": "Code"} if (pairs.similar_id != pairs.similar).any() else {}
-    st.session_state[key] = {"selection": {"rows": [place]}}
+    st.session_state["pairs"] = {"selection": {"rows": [place]}}
     widgets.table(
         shown,
         {
@@ -47,16 +47,16 @@ def show(link: Link, pairs: pd.DataFrame, scoring: Scoring, best_seller: int) ->
             **columns(str(first.by)),
             "why": f"Of this product's {first.by}s",
         },
-        key=key,
-        on_select=lambda: link.set(param, ids[st.session_state[key].selection.rows[0]]),
+        key="pairs",
+        on_select=lambda: link.set(param, ids[st.session_state["pairs"].selection.rows[0]]),
         selection_mode="single-row-required",
     )
     chart, why = st.columns(2, gap="medium")
-    with chart:
-        widgets.plot(charts.ranking(shown))
     pair, card = next(pairs.iloc[[place]].itertuples()), why.container(border=True, key="why")
     with card:
         _why(pair, scoring, best_seller)
+    with chart:  # last, since it is the slowest to draw
+        widgets.plot(charts.ranking(shown))
     return pair, card
 
 
