@@ -74,11 +74,11 @@ def hit_rates(results: Sequence[Result]) -> go.Figure:
         y=list(range(len(results))),
         orientation="h",
         marker_color=[NEUTRAL if r.method == "best-sellers" else COLOUR["cosine"] for r in results],
-        marker_opacity=0.55,
+        marker_opacity=0.45,
         error_x={
             "array": [r.high - r.hit_rate for r in results],
             "arrayminus": [r.hit_rate - r.low for r in results],
-            "color": COLOUR["euclidean"],
+            "color": NEUTRAL,
         },
         hovertemplate="%{x:.1%}<extra></extra>",
     )

@@ -36,14 +36,18 @@ def dialog(bench: Bench) -> None:
         with text.errors_shown():
             whole = snapshot(bench.lists(), least)
             lists, products = whole.tables["lists"], whole.tables["products"]
+            sold = bench.recommender.products.id[bench.recommender.purchases.totals.buyers > 0]
             st.write(
                 f"**Shared:** {len(lists):,} pairs, "
                 f"and the names and codes of {len(products):,} products. "
                 f"**Withheld:** {whole.about['withheld']:,} pairs, "
-                f"and {len(bench.recommender.products) - len(products):,} products."
+                f"and {(~sold.isin(products.id)).sum():,} products with too few buyers."
             )
             columns = {"product": "Product", "similar": "Goes with", "buyers": "Buyers"}
-            widgets.table(lists.head(4), columns | suggestions.columns(bench.recommender.by))
+            first = lists.sort_values(
+                "product_id", key=lambda ids: ids != bench.product, kind="stable"
+            )
+            widgets.table(first.head(4), columns | suggestions.columns(bench.recommender.by))
             pair = bench.link.text("pair")
             selected = ((lists.product_id == bench.product) & (lists.similar_id == pair)).any()
             share.publish(bench.link, lambda: whole, {"pair": [pair]} if selected else {})
