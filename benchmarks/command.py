@@ -20,21 +20,14 @@ def run() -> None:
     path = datasets.power_law(10**7)
     ours = [_recommend(path) for _ in range(4)][1:]
     theirs = [float(subprocess.check_output([sys.executable, "-c", _PANDAS, path])) for _ in ours]
-    table(
-        ["10M-line CSV", "Seconds", "Peak GB"],
-        [
-            [
-                "`similarity recommend`",
-                statistics.median(t for t, _ in ours),
-                max(m for _, m in ours),
-            ],
-            [
-                "`pandas.read_csv` alone",
-                statistics.median(theirs),
-                process([sys.executable, "-c", _PANDAS, path])[1],
-            ],
-        ],
-    )
+    times, peaks = zip(*ours, strict=True)
+    their_peak = process([sys.executable, "-c", _PANDAS, path])[1]
+    rows = [
+        ["`similarity recommend`, 10M lines", statistics.median(times), max(peaks)],
+        ["`pandas.read_csv` alone, the same file", statistics.median(theirs), their_peak],
+        ["`similarity recommend`, 1.3M skewed lines", *_recommend(datasets.skewed())],
+    ]
+    table(["CSV", "Seconds", "Peak GB"], rows)
 
 
 def growth() -> None:

@@ -74,6 +74,17 @@ def power_law(lines: int, suffix: str = "csv", products: int = PRODUCTS, seed: i
     return path.with_suffix(".part").rename(path)
 
 
+def skewed() -> Path:
+    """A million lines, a wholesale order of 50,000 products, and a bag in every order."""
+    lines = pd.read_csv(power_law(10**6))
+    orders = lines.drop_duplicates("order_id").assign(quantity=1)
+    wholesale = lines.drop_duplicates("sku").head(50_000).assign(order_id=1, customer_id="C")
+    pd.concat([lines, orders.assign(sku="BAG"), wholesale]).to_csv(
+        path := WORK / "skewed.csv", index=False
+    )
+    return path
+
+
 def biographies(count: int = 59_000, words: int = 280) -> list[str]:
     """Texts with the word frequencies of real biographies, and a long tail of invented words."""
     real = np.array(" ".join(pd.read_csv(public("wikipedia_people.csv.gz")).text).split(), object)

@@ -97,8 +97,7 @@ class Scene:
         return " and ".join(winners) + ", about equal" * (len(winners) > 1) or "undefined"
 
     def formulas(self, other: int) -> list[str]:
-        """Both measures between the query and another vector, in LaTeX, with the numbers in
-        them."""
+        """Both measures between the query and another vector, in LaTeX, with their numbers."""
         a, b, name = self.points[0], self.points[other], LETTERS[other]
         products = " + ".join(rf"{_term(x)} \cdot {_term(y)}" for x, y in zip(a, b, strict=True))
         gaps = " + ".join(f"({x:.4g} - {_term(y)})^2" for x, y in zip(a, b, strict=True))

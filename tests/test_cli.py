@@ -136,6 +136,7 @@ def test_saved_settings_fail_loudly_on_a_missing_column(run, tmp_path):
         (["recommend", PLAIN, "--damping", "nan"], "damping"),
         (["recommend", PLAIN, "--encoding", "klingon"], "klingon"),
         (["recommend", PLAIN, "--shop", "shopify"], "--catalogue"),
+        (["recommend", PLAIN, "--basket", "Teapot", "--why"], "--why"),
         (["recommend", PLAIN, "--output", "/nowhere/out.csv"], "Cannot write"),
         (["documents", PLAIN, "--query", "x"], "No single document"),
     ],

@@ -18,8 +18,7 @@ MOST_TEXT = 30_000  # characters
 
 
 def histogram(view: LengthView, metric: Metric) -> Any:
-    """One metric's neighbours against the corpus, on the bins and the scale that both metrics
-    share."""
+    """One metric's neighbours against the corpus, on the bins and the scale of both."""
     shares = view.histogram()
     groups = {"corpus": "Corpus", metric: f"{NAME[metric]} neighbours"}
     data = shares[shares.group.isin(list(groups))].replace({"group": groups})
@@ -79,8 +78,7 @@ def histogram(view: LengthView, metric: Metric) -> Any:
 
 
 def scatter(ranked: Ranked, metric: Metric, top: int) -> Any:
-    """Length against distance to the query. Of a large corpus, the neighbours and an even
-    sample."""
+    """Length against distance to the query. Of a large corpus, the neighbours and a sample."""
     near, space = ranked.rows(top), ranked.space
     rest = np.setdiff1d(ranked.candidates[:: len(ranked.candidates) // MOST_DOTS + 1], near)
     rows = np.append(rest, near)

@@ -16,8 +16,7 @@ Frame = tuple[float, float, float, float]  # left, right, bottom, top
 def figure(
     scene: Scene, guides: bool = False, unit: bool = False, frame: Frame | None = None
 ) -> go.Figure:
-    """`guides` adds the circle and the wedge through the query's nearest, and `unit` the unit
-    circle."""
+    """`guides` adds the circle and wedge through the query's nearest; `unit`, the unit circle."""
     points, flat = scene.points, scene.points.shape[1] == 2
     lengths = np.linalg.norm(points, axis=1)
     traces = _guides(scene) if guides and flat and len(points) > 2 else []

@@ -36,6 +36,10 @@ def register(add_command: flags.AddCommand) -> None:
 
 
 def recommend(arguments: Namespace) -> None:
+    if arguments.why and (arguments.basket or arguments.shop):
+        raise InputError(
+            "--why explains a product's list, so it cannot go with --basket or --shop."
+        )
     recommender, top = _recommender(arguments)
     with output.progress("Comparing") as progress:
         if arguments.shop:
@@ -49,11 +53,7 @@ def recommend(arguments: Namespace) -> None:
             table = recommender.similar(one, top) if one else recommender.table(top, progress)
             table = evidence.explained(table) if arguments.why else table
             if table.empty:
-                rows = (
-                    np.array([recommender.find(one)])
-                    if one
-                    else np.arange(len(recommender.products))
-                )
+                rows = np.array([recommender.find(one)] if one else recommender.products.index)
                 reasons = set(overview.shortfalls(recommender, rows, 0 * rows, top))
                 output.note([f"There are no suggestions: {'; '.join(sorted(reasons))}."])
     del recommender  # a large file's matrix and its CSV need not be in memory together

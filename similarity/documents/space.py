@@ -25,8 +25,7 @@ FORMULAS: dict[Idf, str] = {
 
 @dataclass(frozen=True)
 class Weighting:
-    """The default IDF needs no language's stop list, and stays positive for a word in every
-    text."""
+    """The default IDF needs no stop list, and stays positive for a word in every text."""
 
     idf: Idf = "plus-one"
     stop_words: bool = False  # leave out scikit-learn's English list

@@ -106,8 +106,7 @@ def backtest(
 def tune(
     purchases: Purchases, scoring: Scoring = DEFAULT_SCORING, progress: Progress | None = None
 ) -> Tuning:
-    """Choose on the last fifth of the training part, one setting at a time, then test the
-    choice."""
+    """Choose on the last fifth of the training part, one setting at a time, then test."""
     outer = split(purchases)
     inner = split(outer.train)
     validation, trial = Trial.of(inner), Trial.of(outer)

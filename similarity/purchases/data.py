@@ -96,14 +96,8 @@ class Purchases:
         if start is None and end is None:
             return self
         if self.lines.date is None:
-            raise InputError(
-                " ".join(
-                    [
-                        "A date range needs dates, and the file has no usable ones.",
-                        *self.receipt.notes,
-                    ]
-                )
-            )
+            problem = "A date range needs dates, and the file has no usable ones."
+            raise InputError(" ".join([problem, *self.receipt.notes]))
         days = self.lines.date.astype("M8[D]")
         within = (days >= np.datetime64(start or date.min)) & (
             days <= np.datetime64(end or date.max)

@@ -27,8 +27,7 @@ def statistics(
     buyers: NDArray[np.int32],
     top_buyer_share: NDArray[np.float64],
 ) -> dict[str, Any]:
-    """The evidence columns. `counts` are the orders (or customers) with each of the two
-    products."""
+    """The evidence columns. `counts` are the orders (or customers) with each product."""
     rate = shared / counts[0]
     low, high = wilson(rate, counts[0])
     caution = np.select([buyers == 1, top_buyer_share > 0.5, buyers < FEW_BUYERS], [3, 2, 1])

@@ -60,8 +60,7 @@ class Trial:
         return float(np.sqrt((sums**2).sum() * len(sums) / max(len(sums) - 1, 1)) / len(values))
 
     def interval(self, hits: NDArray[np.float64]) -> tuple[float, float]:
-        """Wilson's, on as many independent trials as would give this error, at most one an
-        order."""
+        """Wilson's, on as many independent trials as give this error, at most one an order."""
         rate, error = hits.mean(), self.error(hits)
         trials = (
             min(len(hits), rate * (1 - rate) / error**2) if error > 1e-9 else len(set(self.owners))

@@ -35,8 +35,7 @@ class ShopFile:
 def shop_file(
     recommender: Recommender, shop: Shop, top: int = 10, progress: Progress | None = None
 ) -> ShopFile:
-    """Up to `top` suggestions after each product's present links. Variants count as their
-    parent."""
+    """Up to `top` suggestions after each product's present links. A variant is its parent."""
     catalogue = _checked(recommender.catalogue, shop)
     pages, shopify = catalogue.families, shop == "shopify"
     reference = pages.handle if shopify else pages.sku

@@ -132,8 +132,7 @@ def _now() -> datetime:
 
 @contextmanager
 def _reaching() -> Iterator[None]:
-    """Each fsspec backend has its own errors, and they can name buckets and paths: log them
-    only."""
+    """Each fsspec backend has its own errors, which can name buckets and paths: only log them."""
     try:
         yield
     except InputError:

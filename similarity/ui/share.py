@@ -56,13 +56,13 @@ def publish(link: Link, make: Callable[[], Snapshot], view: View) -> None:
 
 
 def report(link: Link, make: Callable[[], bytes]) -> None:
-    label, hint = (
-        "Download as a report",
-        "One HTML file that opens offline, and shows no more than a link.",
-    )
-    data = stored.while_live(link, make)
     st.download_button(
-        label, data, "report.html", help=hint, on_click="ignore", icon=":material/download:"
+        "Download as a report",
+        stored.while_live(link, make),
+        "report.html",
+        help="One HTML file that opens offline, and shows no more than a link.",
+        on_click="ignore",
+        icon=":material/download:",
     )
 
 

@@ -47,36 +47,26 @@ class Options:
         for word in typed.lower().split():
             found = found[found.str.contains(word, regex=False)]
         rows = found.str.len().nsmallest(MATCHES).index if typed else range(MATCHES)
+        chosen = [value for value in chosen if value in self.labels]
         return list(dict.fromkeys([*chosen, *(self.values[row] for row in rows)]))
 
     def pick(self, label: str, **binding: Any) -> str:
-        key = binding["key"]
-        offered = self.offered(
-            label, key, [v for v in [st.session_state.get(key)] if v in self.labels]
+        offered = self.offered(label, binding["key"], [st.session_state.get(binding["key"], "")])
+        chosen: str = st.selectbox(
+            label, offered, format_func=self.labels.__getitem__, filter_mode="contains", **binding
         )
-        return str(
-            st.selectbox(
-                label,
-                offered,
-                format_func=self.labels.__getitem__,
-                filter_mode="contains",
-                **binding,
-            )
-        )
+        return chosen
 
     def pick_many(self, label: str, most: int | None = None, **binding: Any) -> list[str]:
-        offered = self.offered(
-            label,
-            binding["key"],
-            [v for v in st.session_state.get(binding["key"], []) if v in self.labels],
-        )
-        style: dict[str, Any] = {
-            "filter_mode": "contains",
-            "select_all": False,
-            "max_selections": most,
-        }
+        offered = self.offered(label, binding["key"], st.session_state.get(binding["key"], []))
         return st.multiselect(
-            label, offered, format_func=self.labels.__getitem__, **style, **binding
+            label,
+            offered,
+            format_func=self.labels.__getitem__,
+            filter_mode="contains",
+            select_all=False,
+            max_selections=most,
+            **binding,
         )
 
 

@@ -196,11 +196,8 @@ def by_cosine(
     """`factors` are the rows' weighted values in multiples of a unit, in the accumulator's type."""
     (_, _, reach, work), (unit, damping, min_shared, same, apart) = per_row, limits
     n = len(work)
-    sums, dots, shared = (
-        np.zeros(n, factors.dtype),
-        np.empty(n, factors.dtype),
-        np.zeros(n, np.uint32),
-    )
+    sums, dots = np.zeros(n, factors.dtype), np.empty(n, factors.dtype)
+    shared = np.zeros(n, np.uint32)
     touched, everyone = np.empty(n + 1, np.uint32), np.arange(n).astype(np.uint32)
     rough, lanes = np.empty(n, np.float32), np.empty(LANES, np.float32)
     filtered = min_shared > 1 or len(apart) > 0 or same.any()
@@ -211,10 +208,8 @@ def by_cosine(
             count, others = n, everyone
             _estimate(None, sums, reach, damping / unit, rough, dots)
         else:
-            count, others = (
-                _accumulate(i, by_row, factors, by_column, values, sums, touched),
-                touched,
-            )
+            count = _accumulate(i, by_row, factors, by_column, values, sums, touched)
+            others = touched
             _estimate(others, sums, reach, damping / unit, rough[:count], dots)
         if min_shared > 1:
             shared[:] = 0

@@ -82,21 +82,13 @@ def read_purchases(source: Source, reading: Reading = AS_IT_COMES) -> Purchases:
     sieve.set_aside(Reason.UNMATCHED, netting.unmatched(lines, sieve.kept))
 
     notes = [date_note, *table.notes, *planned.notes]
-    if (
-        customer is not None
-        and order is None
-        and (nameless := (~one["customer"].filled & sieve.kept).sum())
-    ):
-        notes.append(
-            "Lines with no customer and no order, each taken for a guest: "
-            f"{nameless:,}. If a blank "
-            "means “as above”, as in a pivot table, repeat the labels and export again."
-        )
+    if customer is not None and order is None:
+        notes.append(_guests_note(int((~one["customer"].filled & sieve.kept).sum())))
     for line in unreadable[:1]:
         notes.append(
-            "Set aside for a missing or unreadable quantity: "
-            f"{len(unreadable):,} of {size:,} lines, "
-            f"first “{one['quantity'][line][:40]}” in row {table.number(flat.row_of(line)):,}."
+            f"Set aside for a missing or unreadable quantity: {len(unreadable):,} of {size:,} "
+            f"lines, first “{one['quantity'][line][:40]}” in row "
+            f"{table.number(flat.row_of(line)):,}."
         )
     dropped = products.assign(lines=counts)[charge & (counts > 0)]
     receipt = Receipt(
@@ -169,6 +161,13 @@ def _refuse_misreads(
                 "Use the file as exported, "
                 f"or choose another column (--{role.replace('_', '-')}-column)."
             )
+
+
+def _guests_note(count: int) -> str:
+    return bool(count) * (
+        f"Lines with no customer and no order, each taken for a guest: {count:,}. If a blank means "
+        "“as above”, as in a pivot table, repeat the labels and export again."
+    )
 
 
 def _empty_rows(table: Table, flat: Flat) -> NDArray[np.intp]:

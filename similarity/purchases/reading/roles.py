@@ -57,40 +57,45 @@ def settle(offered: Roles, fixed: Roles, loaded: dict[str, Column]) -> Roles:
     def column(*wanted: str) -> Column | None:
         return next((loaded[roles[role][0]] for role in wanted if roles.get(role)), None)
 
-    def pick(role: str, doubtful: bool) -> list[str]:
-        names = [n for n in free(role) if (roles_of(n).get(role, 0) >= DOUBTFUL) == doubtful]
+    def filled(names: list[str]) -> list[str]:
+        return [name for name in names if loaded[name].filled.any()]
+
+    def sure(role: str) -> list[str]:
+        """Among the names that can mean nothing else."""
+        names = [name for name in free(role) if not _doubtful(name, role)]
         if role in SEVERAL:
             return names
-        if doubtful and role == "product_id":
-            names += [name for name in free("product") if _holds_codes(loaded[name])]
-        names = [name for name in names if loaded[name].filled.any()]
+        names = filled(names)
         if role == "customer":
-            if doubtful and names and "account" in header_key(names[0]):  # or a ledger's?
-                names = [n for n in names if _distinct(loaded[n], loaded[n]) > 1]
             return _best_customer(names, loaded)
-        if role == "order":  # not a number that is new on every line, if there is another
-            names = sorted(
-                names, key=lambda n: len(names) > 1 and np.bincount(loaded[n].codes)[1:].max() < 2
-            )
+        if role == "order" and len(names) > 1:  # a number that is new on every line comes last
+            names.sort(key=lambda name: np.bincount(loaded[name].codes)[1:].max() < 2)
         if role == "product" and len(offered.get(role, ())) > 1:  # `Item` beside `Description`
-            worded = [
-                n
-                for n in free(role)
-                if not _holds_codes(loaded[n]) and "customer" not in roles_of(n)
-            ]
-            names = [n for n in names if not (worded and _holds_codes(loaded[n]))]
-        if doubtful and role == "product_id":
-            names = [n for n in names if _is_code(loaded[n], column("product"))]
-        if doubtful and role == "product":
-            code, buyer = column("product_id"), column("customer", "order")
-            payments = roles.get("price") and not (code or roles.get("quantity"))
-            names = [n for n in names if not payments and _is_name(n, loaded[n], code, buyer)]
+            worded = [name for name in free(role) if not _holds_codes(loaded[name])]
+            if any("customer" not in roles_of(name) for name in worded):
+                names = [name for name in names if name in worded]
         return names[:1]
 
-    sure = [(role, False) for role in Columns.__struct_fields__]
-    for role, doubtful in [*sure, ("product", True), ("product_id", True), ("customer", True)]:
-        if role not in roles and (names := pick(role, doubtful)):
-            roles[role] = names
+    def borne_out(role: str) -> list[str]:
+        """Among those that can, such as `Name` and `Code`, where the values agree."""
+        names = filled([name for name in free(role) if _doubtful(name, role)])
+        if role == "customer":
+            if names and "account" in header_key(names[0]):  # or a ledger's?
+                names = [name for name in names if _distinct(loaded[name], loaded[name]) > 1]
+            return _best_customer(names, loaded)
+        if role == "product_id":
+            names += [name for name in filled(free("product")) if _holds_codes(loaded[name])]
+            return [name for name in names if _is_code(loaded[name], column("product"))][:1]
+        code, buyer = column("product_id"), column("customer", "order")
+        if roles.get("price") and not (code or roles.get("quantity")):  # a list of payments
+            return []
+        return [name for name in names if _is_name(name, loaded[name], code, buyer)][:1]
+
+    rounds = (sure, Columns.__struct_fields__), (borne_out, ("product", "product_id", "customer"))
+    for pick, wanted in rounds:
+        for role in wanted:
+            if role not in roles and (names := pick(role)):
+                roles[role] = names
     return {role: roles[role] for role in Columns.__struct_fields__ if roles.get(role)}
 
 
@@ -120,9 +125,12 @@ def heading_column(table: Table) -> str | None:
     return table.names[0] if grouped and len(alone) >= len(marked) / 3 else None
 
 
+def _doubtful(name: str, role: str) -> bool:
+    return roles_of(name).get(role, 0) >= DOUBTFUL
+
+
 def _best_customer(names: list[str], loaded: dict[str, Column]) -> list[str]:
-    """The number or address that identifies most rows. Namesakes share a name, so names come
-    last."""
+    """The number or address that identifies most rows. Names come last, for namesakes' sake."""
     if len(names) < 2:
         return names
     known = {n: loaded[n].filled & ~loaded[n].matches(cells("guest", "missing")) for n in names}
@@ -132,8 +140,7 @@ def _best_customer(names: list[str], loaded: dict[str, Column]) -> list[str]:
 
 
 def _holds_codes(column: Column) -> bool:
-    """Whether nearly every value has a digit and no space. An empty column holds no names
-    either."""
+    """Whether nearly every value has a digit and no space, or there is none."""
     return bool(column.matches(r"^\S*\d\S*$").sum() >= 0.9 * column.filled.sum())
 
 

@@ -107,14 +107,9 @@ def coordinates(stage: Stage) -> None:
         for axis, column in enumerate(st.columns(len(point))):
 
             def change(value: float, index: int = index, axis: int = axis) -> None:
-                stage.move(
-                    index,
-                    np.where(
-                        np.arange(stage.base.points.shape[1]) == axis,
-                        value,
-                        stage.base.points[index],
-                    ),
-                )
+                moved = stage.base.points[index].copy()
+                moved[axis] = value
+                stage.move(index, moved)
 
             label = f"{LETTERS[index]} {'xyz'[axis]}"
             column.number_input(
