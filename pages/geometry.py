@@ -14,7 +14,7 @@ with shell.opened("geometry") as link:
     )
     stage = scene.choose(link)
     shown = stage.shown
-    share.button(corner, lambda: share.as_it_is(link, lambda: report.of_geometry(shown)))
+    share.button(corner, lambda: share.as_it_is(link, lambda: report.of_geometry(stage.public)))
 
     picture, figures = st.columns([3, 2], gap="medium")
     with picture.container(key="plane"):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 from typing import Any
@@ -36,10 +36,10 @@ descripcion"""
 TITLES, TEXTS = _TITLES.split(), _TEXTS.split()
 _PEOPLE = re.compile(
     "customer|client|kunde|buyer|user|usuario|utilisateur|member|account|contact|patient|author"
-    "|requester|reporter|reviewer|sender|assignee|agent|mail|correo|phone|telefon|address|adresse"
+    "|requester|reporter|reviewer|sender|assignee|agent|address|adresse"
     "|(first|last|full|sur|vor|nach)name|^(from|to)$"
 )
-_EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+_CONTACT = re.compile("mail|correo|courriel|phone|telefon")
 TEXT_FILES = (".txt", ".md", ".markdown")
 AS_IT_COMES = FileOptions()
 
@@ -151,8 +151,16 @@ def _from_table(table: Table, title: str | None, text: Sequence[str]) -> Corpus:
 
 def _names_people(table: Table, column: str) -> bool:
     """Titles are shared, so customers and their addresses are never taken for them unasked."""
+    key = header_key(column)
+    if key in ("name", "nom", "nombre"):  # of a subject, unless there is a way to reach it
+        cells = (cell for row in table.sample for cell in row)
+        return any(_CONTACT.search(header_key(name)) for name in table.names) or _has_email(cells)
     cells = (row[table.names.index(column)] for row in table.sample)
-    return bool(_PEOPLE.search(header_key(column)) or any(map(_EMAIL.fullmatch, cells)))
+    return bool(_PEOPLE.search(key) or _CONTACT.search(key)) or _has_email(cells)
+
+
+def _has_email(cells: Iterable[str]) -> bool:
+    return any(re.fullmatch(r"[^@\s]+@[^@\s]+", cell) for cell in cells)
 
 
 def _text_columns(table: Table) -> list[str]:

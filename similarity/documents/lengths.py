@@ -26,7 +26,7 @@ class LengthView:
         )
 
     def histogram(self, bins: int = 24) -> pd.DataFrame:
-        """`group, start, end, share` on shared bins, which grow by a ratio as lengths are skewed."""
+        """`group, start, end, share` on shared bins, which grow by a ratio: lengths are skewed."""
         low, high = (
             max(min(self.corpus.min(), self.query), 1),
             max(self.corpus.max(), self.query) + 1,

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from similarity.errors import InputError
 from similarity.purchases.recommender import Recommender
+from similarity.tables import listed
 from similarity.vectors import Neighbours, Progress, best
 
 DEPTH = 100  # how far down each product's list the sum reaches
@@ -85,7 +86,9 @@ def _find(names: Any, customer: str) -> NDArray[np.intp]:
     for text, wanted in (names, customer), (pc.utf8_lower(names), customer.strip().lower()):
         if (row := pc.index(text, wanted).as_py()) >= 0:
             return np.array([row])
-    raise InputError(f"No customer “{customer}” has bought anything in this period.")
+    alike = names.filter(pc.match_substring(names, customer.strip(), ignore_case=True))
+    hint = f" The file has {listed(alike.to_pylist(), 3)}." if len(alike) else ""
+    raise InputError(f"No customer with purchases in this period is called “{customer}”.{hint}")
 
 
 def _frame(recommender: Recommender, results: list[Summed]) -> pd.DataFrame:

@@ -85,6 +85,11 @@ def rows_of_numbers(
     )
 
 
+def view_of(page: str) -> View:
+    view: View = st.session_state.setdefault(f"view.{page}", {})
+    return view
+
+
 def restart(page: str, view: View) -> None:
     """Give a page a new view, from a callback or from another page."""
     st.session_state[f"view.{page}"] = view
@@ -126,18 +131,14 @@ class Link:
         self._reported: set[str] = set()
         state = st.session_state
         address = {name: st.query_params.get_all(name) for name in st.query_params}
-        returning = not address and state.get("last_page") != page
-        ours = state.pop("view_changed", False) or returning or address == public(self.view)
-        if not ours:
+        if not state.pop("view_changed", False) and address != public(self.view):
             state[f"view.{page}"] = _whole_views(page).get(_key(address), address)
-        state["last_page"] = page
         if address != leading_to(page, self.view):
             st.query_params.from_dict(public(self.view))
 
     @property
     def view(self) -> View:
-        view: View = st.session_state.setdefault(f"view.{self.page}", {})
-        return view
+        return view_of(self.page)
 
     def address(self, view: View | None = None) -> str:
         """The full address of this page, showing the present view or another."""

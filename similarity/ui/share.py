@@ -12,7 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 from similarity.sharing.snapshot import Snapshot
 from similarity.sharing.store import Store
 from similarity.ui import stored, text
-from similarity.ui.links import Link, View
+from similarity.ui.links import Link, View, public
 
 LIFETIMES = {"1 hour": 1 / 24, "1 day": 1, "7 days": 7, "30 days": 30, "1 year": 365}
 
@@ -29,7 +29,8 @@ def button(place: DeltaGenerator, body: Callable[[], None]) -> None:
 
 def address(link: Link) -> None:
     """For a view that its address fully describes."""
-    st.write("This address opens the view as you see it now.")
+    but = ", but without the names from your file" * (public(link.view) != link.view)
+    st.write(f"This address opens the view as you see it now{but}.")
     st.code(link.address(), language=None, wrap_lines=True)
     st.caption(reach(link.address(), None))
 

@@ -7,12 +7,14 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from similarity.samples import APP_FOLDER
-from similarity.ui import memory, stored, text, uploads
+from similarity.ui import links, memory, stored, text, uploads
 from similarity.ui.links import Link
 
 TITLES = {"recommender": "Recommender", "documents": "Documents", "geometry": "Geometry"}
 _STYLE = """<style>
-[data-testid="stMainBlockContainer"] { padding-top: 4.2rem; max-width: 84rem; }
+[data-testid="stMainBlockContainer"] { padding-top: 3.2rem; max-width: 84rem; }
+.st-key-pages { position: fixed; top: 1.25rem; z-index: 999990; flex-wrap: nowrap; }
+.stApp:has([data-testid="stExpandSidebarButton"]) .st-key-pages { margin-left: 2rem; }
 @media (min-width: 50rem) { [data-testid="stMainBlockContainer"] { padding-inline: 2.5rem; } }
 .st-key-product, .st-key-document, :has(> .st-key-product, > .st-key-document) { min-width: 17rem; }
 </style>"""
@@ -38,7 +40,11 @@ def opened(name: str) -> Iterator[Link]:
     if (sidebar := st.session_state.pop("sidebar", None)) is None:
         _navigation()
         st.rerun()
+    bar = st.container(horizontal=True, gap="xxsmall", width="content", key="pages")
     link = Link(name, sidebar)
+    # Streamlit's own bar would drop each page's view, and restoring it would upset Back.
+    for other in TITLES:
+        bar.page_link(page(other), query_params=links.leading_to(other, links.view_of(other)))
     if link.text("revoke"):
         stored.revoke_page(link)
         st.stop()
@@ -52,4 +58,4 @@ def page(name: str) -> StreamlitPage:
 
 
 def _navigation() -> StreamlitPage:
-    return st.navigation([page(name) for name in TITLES], position="top")
+    return st.navigation([page(name) for name in TITLES], position="hidden")

@@ -3,6 +3,7 @@
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from similarity.tables import File
 from similarity.ui import links, work
@@ -30,39 +31,48 @@ def identity(name: str) -> tuple[str, ...]:
     return tuple(upload.file_id for upload in _held(name))
 
 
-def ever(page: str) -> bool:
+def ever(page: str, name: str) -> bool:
     """Whether this visitor has given the page a file, even if it is now gone."""
-    return f"uploaded.{page}" in st.session_state
+    return f"uploaded.{page}" in st.session_state or bool(_listed(name))
 
 
-def _held(name: str) -> list[Any]:
-    held = st.session_state.get(f"upload.{name}") or []
-    return held if isinstance(held, list) else [held]
+def _held(name: str) -> list[UploadedFile]:
+    return [upload for upload in _listed(name) if isinstance(upload, UploadedFile)]
+
+
+def _listed(name: str) -> list[Any]:
+    """A browser that comes back late still lists files that the server has let go."""
+    listed = st.session_state.get(f"upload.{name}") or []
+    return listed if isinstance(listed, list) else [listed]
+
+
+def _uploader(name: str, label: str, **options: Any) -> None:
+    st.file_uploader(label, key=f"upload.{name}", **options)
+    if len(_held(name)) < len(_listed(name)):
+        st.warning("The server let this go while you were disconnected. Upload it again.")
 
 
 def _purchases() -> None:
-    st.file_uploader(
+    _uploader(
+        "purchases",
         "Upload purchases",
-        key="upload.purchases",
         help="Order lines, a matrix or baskets, as CSV, Excel or Parquet, just as exported.",
         on_change=_switch,
         args=("recommender",),
     )
     with st.expander("Catalogue and saved settings"):
-        st.file_uploader(
+        _uploader(
+            "catalogue",
             "Catalogue",
-            key="upload.catalogue",
             help="A Shopify or WooCommerce product export, or a table of codes, names and stock.",
         )
-        st.file_uploader(
-            "Settings", key="upload.settings", help="A .toml file saved from this page."
-        )
+        _uploader("settings", "Settings", help="A .toml file saved from this page.")
 
 
 def _documents() -> None:
-    st.file_uploader(
+    _uploader(
+        "documents",
         "Upload documents",
-        key="upload.documents",
         accept_multiple_files=True,
         help="One table with a title and a text column, JSON Lines, or many .txt and .md files.",
         on_change=_switch,

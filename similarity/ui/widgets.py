@@ -82,7 +82,7 @@ def data_source(link: Link, samples: Mapping[str, str], upload: str) -> str:
     uploaded = bool(uploads.identity(upload))
     if link.text("data") == "upload" and not uploaded:
         st.button("Open the sample instead", on_click=links.restart, args=(link.page, {}))
-        if uploads.ever(link.page):
+        if uploads.ever(link.page, upload):
             st.info("The upload was removed. Add a file in the sidebar.")
             st.stop()
         raise InputError(

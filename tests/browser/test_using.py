@@ -168,8 +168,26 @@ def test_an_upload_outlasts_its_picture_and_is_replaced_cleanly(app, visit):
     analyst.choose("Product", "Item 03").click("See the angle", "link").sees("A: Item 03")
     analyst.click("Coordinates", "tab").sees("A: Item 03")
     assert "Item" not in analyst.page.url
+    assert b"Item 03" not in analyst.click("Share").sees("without the names").download("a report")
+    analyst.click("Close")
     analyst.click("Recommender", "link").sees("orders with Item 03")
     analyst.frames.clear()
     for name in "Apple", "Brick", "Cloth":
         analyst.upload(shop(name=name).to_csv(index=False)).sees(f"orders with {name}")
     assert "Frosting" not in analyst.received and "does not fit" not in analyst.received
+
+
+def test_a_selected_pair_does_not_follow_to_another_product(app, visit):
+    analyst = visit(app).sees("also had Frosting")
+    analyst.page.get_by_test_id("stDataFrame").first.click(position={"x": 17, "y": 158})
+    analyst.sees("also had Sugar").choose("Product", "Bananas").sees("orders with Bananas")
+    assert analyst.page.url.endswith("?product=Bananas") and "not fit" not in analyst.received
+
+
+def test_back_retraces_the_pages(app, visit):
+    analyst = visit(app).sees("also had").upload(shop().to_csv(index=False)).sees("rows read")
+    analyst.choose("Product", "Item 03").click("Documents", "link").sees("Why the two")
+    analyst.click("Recommender", "link").sees("orders with Item 03")
+    for address, text in ("/documents", "Why the two"), ("/?data=upload", "orders with Item 03"):
+        analyst.page.go_back()
+        assert analyst.sees(text).page.url == app + address

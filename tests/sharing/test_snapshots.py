@@ -122,3 +122,10 @@ def test_a_person_is_never_guessed_to_be_a_title(column, cell):
     file = File("t.csv", f"{column},body\n{cell},green tea\n{cell}x,black tea\n".encode())
     assert read_corpus(file).titles == ["Row 2", "Row 3"]
     assert read_corpus(file, title=column).titles[0] == cell
+
+
+def test_a_name_is_a_title_unless_it_can_be_reached():
+    rows = "1,Ann,{0},late parcel\n2,Bob,{0},lost parcel\n"
+    people = File("t.csv", ("id,name,to,text\n" + rows.format("a@example.com")).encode())
+    subjects = File("t.csv", ("id,name,born,text\n" + rows.format(1961)).encode())
+    assert [read_corpus(f).titles for f in (people, subjects)] == [["1", "2"], ["Ann", "Bob"]]

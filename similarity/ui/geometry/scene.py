@@ -32,6 +32,11 @@ class Stage:
         scene = self.base.stretched(self.link.get(STRETCH))
         return scene.on_unit_circle() if self.link.get(UNIT) else scene
 
+    @property
+    def public(self) -> Scene:
+        """As the address has it: without the names from an upload."""
+        return self.shown if "name" in links.public(self.link.view) else Scene(self.shown.points)
+
     def move(self, index: int, point: Any) -> None:
         """A moved vector is no longer the real thing that it was named after."""
         points = self.base.points.copy()

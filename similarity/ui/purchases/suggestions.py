@@ -37,6 +37,12 @@ def show(link: Link, pairs: pd.DataFrame, scoring: Scoring, best_seller: int) ->
         similar=pairs.similar.mask(twins, pairs.similar + " (" + pairs.similar_id + ")"),
     )
     code = {"similar_id": "Code"} if (pairs.similar_id != pairs.similar).any() else {}
+
+    def selected() -> None:
+        # Streamlit also calls this at other clicks, with the row that it was given.
+        if (rows := st.session_state["pairs"].selection.rows) not in ([], [place]):
+            link.set(param, ids[rows[0]])
+
     st.session_state["pairs"] = {"selection": {"rows": [place]}}
     widgets.table(
         shown,
@@ -48,7 +54,7 @@ def show(link: Link, pairs: pd.DataFrame, scoring: Scoring, best_seller: int) ->
             "why": f"Of this product's {first.by}s",
         },
         key="pairs",
-        on_select=lambda: link.set(param, ids[st.session_state["pairs"].selection.rows[0]]),
+        on_select=selected,
         selection_mode="single-row-required",
     )
     chart, why = st.columns(2, gap="medium")
