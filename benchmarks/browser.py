@@ -16,8 +16,9 @@ import psutil
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks import datasets
-from benchmarks.measure import seconds, table
+from benchmarks.measure import table
 
+PRODUCTS = ["REGENCY CAKESTAND 3", "JUMBO BAG RED RETRO", "ASSORTED COLOUR BIRD"]
 # Milliseconds from the next click or key to the first frame that has the text.
 _WATCH = """text => { window.took = new Promise(done => {
   let start;
@@ -63,65 +64,56 @@ def chromium() -> Iterator[Page]:
 
 
 def run() -> None:
-    table(["In the browser", "Measured"], _rows())
-
-
-def _rows() -> Iterator[list[str]]:
     retail = datasets.WORK / "online_retail.csv"
-    large = datasets.power_law(2 * 10**6)
     retail.write_bytes(gzip.decompress(datasets.online_retail().read_bytes()))
+    visits = [dict(_visit(retail, datasets.power_law(2 * 10**6))) for _ in range(5)]
+    spreads = {name: sorted(visit[name] for visit in visits) for name in visits[0]}
+    rows = ([name, values[2], values[0], values[-1]] for name, values in spreads.items())
+    table(["Five visits", "Median", "Least", "Most"], rows)
+
+
+def _visit(retail: Path, large: Path) -> Iterator[tuple[str, float]]:
+    """A new browser and a new server."""
     with chromium() as page:
         start = time.perf_counter()
         with server() as (port, process):
             page.goto(f"http://127.0.0.1:{port}")
             _shows(page, "also had Frosting")
-            yield ["Command to first result", f"{time.perf_counter() - start:.1f} s"]
+            yield "From the command to the first result, s", time.perf_counter() - start
             _rest(page)
-            yield ["Resident memory then", f"{process.memory_info().rss / 1e6:.0f} MB"]
+            yield "Resident memory then, MB", process.memory_info().rss / 1e6
 
-            box = page.locator("input[type=file]").first
-            start = time.perf_counter()
+            box, start = page.locator("input[type=file]").first, time.perf_counter()
             box.set_input_files(retail)
             _shows(page, "orders with WHITE HANGING")
-            waited = time.perf_counter() - start
-            yield ["Online Retail: upload to first result", f"{waited:.1f} s"]
-            names = [
-                "REGENCY CAKESTAND 3",
-                "JUMBO BAG RED RETRO",
-                "PARTY BUNTING · 47566",
-                "LUNCH BAG RED RETRO",
-                "ASSORTED COLOUR BIRD",
-            ]
-            yield ["A new product", _median([_choose(page, name) for name in names])]
-            scores = [("Binary", "score = cosine"), ("Damped", "evidence =")] * 3
-            yield [
-                "A new score",
-                _median(
-                    [
-                        _timed(page, text, page.get_by_role("radio", name=n).click)
-                        for n, text in scores
-                    ]
-                ),
-            ]
+            yield "Online Retail, from upload to the first result, s", time.perf_counter() - start
+            yield "A new product, ms", statistics.median(_choose(page, name) for name in PRODUCTS)
+            clicks = (
+                _timed(page, text, page.get_by_role("radio", name=name).click)
+                for name, text in [("Binary", "score = cosine"), ("Damped", "evidence =")] * 2
+            )
+            yield "A new score, ms", statistics.median(clicks)
 
             box.set_input_files(large)
             _shows(page, "orders with SKU")
-            search, times = page.get_by_placeholder("Search all"), []
-            for code in "SKU012345", "SKU054321", "SKU077777":
-                _rest(page)
-                search.fill(code)
-                times.append(1000 * seconds(lambda code=code: _offers(page, code)))  # type: ignore[misc]
-            yield ["A search among 100,000 products", _median(times)]
+            searches = (_search(page, code) for code in ("SKU012345", "SKU054321", "SKU077777"))
+            yield "A search among 100,000 products, ms", statistics.median(searches)
 
 
 def _shows(page: Page, text: str) -> None:
     page.wait_for_function("text => document.body.textContent.includes(text)", arg=text)
 
 
-def _offers(page: Page, code: str) -> None:
+def _search(page: Page, code: str) -> float:
+    """From typing a code to seeing it in the opened list."""
+    _rest(page)
+    start = time.perf_counter()
+    page.get_by_placeholder("Search all").fill(code)
     page.get_by_role("combobox", name="Product").click()
     page.get_by_role("option", name=code).wait_for()
+    took = time.perf_counter() - start
     page.keyboard.press("Escape")
+    return 1000 * took
 
 
 def _rest(page: Page) -> None:
@@ -132,9 +124,7 @@ def _choose(page: Page, name: str) -> float:
     box = page.get_by_role("combobox", name="Product")
     box.click()
     box.fill(name)
-    return _timed(
-        page, f"orders with {name.partition(' ·')[0]}", page.get_by_role("option").first.click
-    )
+    return _timed(page, f"orders with {name}", page.get_by_role("option").first.click)
 
 
 def _timed(page: Page, text: str, act: Callable[[], object]) -> float:
@@ -142,7 +132,3 @@ def _timed(page: Page, text: str, act: Callable[[], object]) -> float:
     page.evaluate(_WATCH, text)
     act()
     return float(page.evaluate("window.took"))
-
-
-def _median(milliseconds: list[float]) -> str:
-    return f"{statistics.median(milliseconds):.0f} ms"
