@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -18,11 +19,13 @@ def ranking(pairs: pd.DataFrame) -> go.Figure:
     places = list(range(len(pairs)))
     shared = {
         "y": places,
-        "customdata": [
-            [literal(str(p.similar)), p.score, p.cosine, p.shared] for p in pairs.itertuples()
+        "hovertext": [
+            f"{literal(name)}<br>score {score:.3f}, cosine {cosine:.3f}, {count:,} shared"
+            for name, score, cosine, count in zip(
+                pairs.similar, pairs.score, pairs.cosine, pairs.shared, strict=True
+            )
         ],
-        "hovertemplate": "%{customdata[0]}<br>score %{customdata[1]:.3f}, cosine "
-        "%{customdata[2]:.3f}, %{customdata[3]:,} shared<extra></extra>",
+        "hoverinfo": "text",
     }
     bars = go.Bar(
         x=pairs.score.tolist(),
@@ -50,9 +53,10 @@ def heatmap(cosines: pd.DataFrame) -> go.Figure:
         f"{name} · {i}" if len(name) < 24 else f"{name[:22]}… · {i}"
         for i, name in enumerate(cosines.index)
     ]
+    whole = np.array([literal(name) for name in cosines.index])
     cells = go.Heatmap(
-        z=cosines.to_numpy().round(4).tolist(),
-        text=[[f"{literal(a)}<br>{literal(b)}" for b in cosines.index] for a in cosines.index],
+        z=cosines.to_numpy(),
+        text=whole[:, None] + "<br>" + whole,
         hovertemplate="%{text}<br>cosine %{z:.3f}<extra></extra>",
         texttemplate="%{z:.2f}",
         colorscale=[[0, "#F1F6FB"], [0.4, "#6FB1E4"], [1, "#0B4F86"]],
@@ -93,6 +97,7 @@ def hit_rates(results: Sequence[Result]) -> go.Figure:
 def _layout(rows: Sequence[str], row_height: int) -> dict[str, Any]:
     """Rows are placed by number, so that equal or numeric names each keep their own."""
     return {
+        "template": {"layout": {"autosize": True}},  # the default one is slow to copy
         "height": 70 + row_height * len(rows),
         "margin": {"l": 0, "r": 8, "t": 28, "b": 8},
         "xaxis": {"rangemode": "tozero", "showgrid": True, "fixedrange": True},

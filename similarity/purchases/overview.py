@@ -54,7 +54,7 @@ def cosines(recommender: Recommender, rows: list[int]) -> pd.DataFrame:
     return pd.DataFrame((units @ units.T).toarray().clip(0, 1), names, names.to_numpy())
 
 
-def matrix_excerpt(recommender: Recommender, rows: list[int], width: int = 30) -> pd.DataFrame:
+def matrix_excerpt(recommender: Recommender, rows: list[int], width: int = 20) -> pd.DataFrame:
     """Net quantities of a few products, in the columns that hold the first and most of the rest."""
     block = recommender.matrix.quantities[rows]
     weight = pattern(block).T @ np.append(len(rows), np.ones(len(rows) - 1))

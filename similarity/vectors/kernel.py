@@ -23,6 +23,7 @@ Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 AHEAD = 8  # how many columns ahead memory is asked for
 LANES = 32  # running maxima, kept side by side in vector registers
+RUN = 64  # scores that are tested at once
 
 
 def inner(function: Function) -> Function:
@@ -132,6 +133,23 @@ def _below(value: float) -> np.float32:
 
 
 @inner
+def _next_reaching(rough: Array, start: int, bar: np.float32) -> int:
+    """Few scores reach the bar, so whole runs are passed over with no branch per score."""
+    while start < len(rough):
+        if start % RUN == 0 and start + RUN <= len(rough):
+            below = np.int32(0)
+            for step in range(RUN):
+                below = np.int32(below + np.int32(rough[np.uint64(start + step)] < bar))
+            if below == RUN:
+                start += RUN
+                continue
+        if not rough[np.uint64(start)] < bar:
+            break
+        start += 1
+    return start
+
+
+@inner
 def _select(
     i: int,
     others: Array,
@@ -145,10 +163,11 @@ def _select(
     """Fill row i's list from those of `others` whose rough score reaches the floor."""
     (rough, dots, shared), (squares, boost, _, _) = found, per_row
     unit, damping, min_shared, same, apart = limits
-    bar = _below(floor)
-    for p in range(len(rough)):
-        if rough[p] < bar:
-            continue
+    bar, p = _below(floor), -1
+    while True:
+        p = _next_reaching(rough, p + 1, bar)
+        if p == len(rough):
+            return
         j = others[p]
         barred = dots[p] == 0 or boost[j] == 0 or j == i or same[j] != same[i]
         for labels in range(len(apart)):

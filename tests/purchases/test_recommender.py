@@ -182,7 +182,7 @@ def test_offers_leave_out_what_was_bought_and_skip_guests():
         ["y", "B", "A"],
     ]
     assert set(offers.for_customers(recommender, "X", new_only=False)["product"]) == set("ABC")
-    with pytest.raises(InputError, match="No customer .* “z”"):
+    with pytest.raises(InputError, match=r"No customer .* “z”"):
         offers.for_customers(recommender, "z")
 
 

@@ -23,7 +23,8 @@ def columns(by: str) -> dict[str, Any]:
 
 def show(link: Link, pairs: pd.DataFrame, scoring: Scoring, best_seller: int) -> tuple[Any, Any]:
     """Returns the selected pair, and the card that explains it."""
-    ids, first = pairs.similar_id.tolist(), pairs.iloc[0]
+    rows: list[Any] = list(pairs.itertuples())
+    ids, first = pairs.similar_id.tolist(), rows[0]
     param = links.choice("pair", ids, ids[0])
     place = ids.index(link.get(param))
     if first.borrowed_from:
@@ -33,15 +34,15 @@ def show(link: Link, pairs: pd.DataFrame, scoring: Scoring, best_seller: int) ->
         )
     twins = pairs.similar.duplicated(keep=False) | (pairs.similar == pairs["product"])
     shown = pairs.assign(
-        why=[evidence.in_short(pair) for pair in pairs.itertuples()],
+        why=[evidence.in_short(pair) for pair in rows],
         similar=pairs.similar.mask(twins, pairs.similar + " (" + pairs.similar_id + ")"),
     )
     code = {"similar_id": "Code"} if (pairs.similar_id != pairs.similar).any() else {}
 
     def selected() -> None:
         # Streamlit also calls this at other clicks, with the row that it was given.
-        if (rows := st.session_state["pairs"].selection.rows) not in ([], [place]):
-            link.set(param, ids[rows[0]])
+        if (ticked := st.session_state["pairs"].selection.rows) not in ([], [place]):
+            link.set(param, ids[ticked[0]])
 
     st.session_state["pairs"] = {"selection": {"rows": [place]}}
     widgets.table(
@@ -58,7 +59,7 @@ def show(link: Link, pairs: pd.DataFrame, scoring: Scoring, best_seller: int) ->
         selection_mode="single-row-required",
     )
     chart, why = st.columns(2, gap="medium")
-    pair, card = next(pairs.iloc[[place]].itertuples()), why.container(border=True, key="why")
+    pair, card = rows[place], why.container(border=True, key="why")
     with card:
         _why(pair, scoring, best_seller)
     with chart:  # last, since it is the slowest to draw
