@@ -37,5 +37,5 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """In Markdown, a row as soon as it is known."""
     print("\n| " + " | ".join(header) + " |\n" + "| --- " * len(header) + "|", flush=True)
     for row in rows:
-        cells = (f"{c:.3g}" if isinstance(c, float) else str(c) for c in row)
+        cells = (f"{float(f'{c:.3g}'):g}" if isinstance(c, float) else str(c) for c in row)
         print("| " + " | ".join(cells) + " |", flush=True)

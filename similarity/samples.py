@@ -1,5 +1,6 @@
 """The data that the pages open on. Sources and licences are in data/README.md."""
 
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -22,6 +23,7 @@ ADDRESSES_CREDIT = (
 )
 
 
+@cache
 def groceries() -> Purchases:
     return read_purchases(APP_FOLDER / "data" / "groceries.parquet")
 

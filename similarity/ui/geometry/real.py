@@ -4,9 +4,9 @@ import streamlit as st
 
 from similarity.documents.space import Weighting
 from similarity.purchases.recommender import Recommender
+from similarity.samples import groceries
 from similarity.ui import links, vector_links, work
 from similarity.ui.documents.source import sample_space
-from similarity.ui.purchases.source import groceries
 from similarity.ui.widgets import Options
 from similarity.vectors import Matrix
 

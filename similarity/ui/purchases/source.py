@@ -31,11 +31,6 @@ class Data:
     score: Score = "damped"
 
 
-@st.cache_resource(show_spinner="Loading the sample…")
-def groceries() -> Purchases:
-    return samples.groceries()
-
-
 def choose(link: Link) -> Data:
     name = widgets.data_source(link, SAMPLES, "purchases")
     if name == "upload":
@@ -44,7 +39,7 @@ def choose(link: Link) -> Data:
     if name == "example":
         return _example(link)
     st.caption(f"{samples.GROCERIES_CREDIT} Upload your own in the sidebar.")
-    return Data(name, name, groceries(), product=samples.GROCERIES_OPEN_ON)
+    return Data(name, name, samples.groceries(), product=samples.GROCERIES_OPEN_ON)
 
 
 def _example(link: Link) -> Data:
