@@ -165,7 +165,8 @@ def test_tuned_settings_apply_in_one_click(app, visit):
 
 def test_an_upload_outlasts_its_picture_and_is_replaced_cleanly(app, visit):
     analyst = visit(app).sees("also had").upload(shop().to_csv(index=False)).sees("rows read")
-    analyst.choose("Product", "Item 03").click("See the angle", "link").sees("A: Item 03")
+    analyst.choose("Product", "Item 03").sees("orders with Item 03")
+    analyst.click("See the angle", "link").sees("A: Item 03")
     analyst.click("Coordinates", "tab").sees("A: Item 03")
     assert "Item" not in analyst.page.url
     assert b"Item 03" not in analyst.click("Share").sees("without the names").download("a report")
@@ -186,7 +187,8 @@ def test_a_selected_pair_does_not_follow_to_another_product(app, visit):
 
 def test_back_retraces_the_pages(app, visit):
     analyst = visit(app).sees("also had").upload(shop().to_csv(index=False)).sees("rows read")
-    analyst.choose("Product", "Item 03").click("Documents", "link").sees("Why the two")
+    analyst.choose("Product", "Item 03").sees("orders with Item 03")
+    analyst.click("Documents", "link").sees("Why the two")
     analyst.click("Recommender", "link").sees("orders with Item 03")
     for address, text in ("/documents", "Why the two"), ("/?data=upload", "orders with Item 03"):
         analyst.page.go_back()

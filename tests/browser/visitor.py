@@ -6,11 +6,18 @@ from playwright.sync_api import expect
 class Visitor:
     def __init__(self, page, address):
         self.page, self.frames, self.requests = page, [], []
-        page.on(
-            "websocket", lambda socket: socket.on("framereceived", lambda f: self.frames.append(f))
-        )
+        self.unanswered = False
+        page.on("websocket", self._listen)
         page.on("request", lambda request: self.requests.append(request.url))
         page.goto(address)
+
+    def _listen(self, socket):
+        def received(frame):
+            self.frames.append(frame)
+            self.unanswered = False
+
+        socket.on("framereceived", received)
+        socket.on("framesent", lambda _: setattr(self, "unanswered", True))
 
     @property
     def received(self):
@@ -23,7 +30,13 @@ class Visitor:
         return self.settled()
 
     def settled(self):
-        self.page.wait_for_timeout(300)
+        """Until the server has answered and fallen quiet."""
+        for _ in range(50):
+            count = len(self.frames)
+            self.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+            self.page.wait_for_timeout(300)
+            if count == len(self.frames) and not self.unanswered:
+                break
         expect(self.page.get_by_test_id("stApp")).to_have_attribute(
             "data-test-script-state", "notRunning"
         )
