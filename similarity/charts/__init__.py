@@ -1,1 +1,1 @@
-"""Results as Plotly or Altair figures."""
+"""Results as figures: Plotly, Altair or plain HTML."""

@@ -57,4 +57,4 @@ def show(bench: Bench) -> None:
         st.caption(
             f"The plain cosine of {measure}: 1 for rows in proportion, 0 for nothing in common."
         )
-        widgets.plot(charts.heatmap(overview.cosines(recommender, rows)))
+        st.html(charts.heatmap(overview.cosines(recommender, rows)))

@@ -1,5 +1,6 @@
 """One product's list, and the evidence for a pair in it. A snapshot shows the same."""
 
+from collections import Counter
 from typing import Any
 
 import pandas as pd
@@ -32,12 +33,10 @@ def show(link: Link, pairs: pd.DataFrame, scoring: Scoring, best_seller: int) ->
             f"This product has no sales, so its list is borrowed from {first.borrowed_from}, "
             "which is described most like it."
         )
-    twins = pairs.similar.duplicated(keep=False) | (pairs.similar == pairs["product"])
-    shown = pairs.assign(
-        why=[evidence.in_short(pair) for pair in rows],
-        similar=pairs.similar.mask(twins, pairs.similar + " (" + pairs.similar_id + ")"),
-    )
-    code = {"similar_id": "Code"} if (pairs.similar_id != pairs.similar).any() else {}
+    uses = Counter([first.product, *(pair.similar for pair in rows)])
+    names = [p.similar + f" ({p.similar_id})" * (uses[p.similar] > 1) for p in rows]
+    shown = pairs.assign(similar=names, why=[evidence.in_short(pair) for pair in rows])
+    code = {"similar_id": "Code"} if any(p.similar_id != p.similar for p in rows) else {}
 
     def selected() -> None:
         # Streamlit also calls this at other clicks, with the row that it was given.
@@ -59,11 +58,10 @@ def show(link: Link, pairs: pd.DataFrame, scoring: Scoring, best_seller: int) ->
         selection_mode="single-row-required",
     )
     chart, why = st.columns(2, gap="medium")
+    chart.html(charts.ranking(rows, names))
     pair, card = rows[place], why.container(border=True, key="why")
     with card:
         _why(pair, scoring, best_seller)
-    with chart:  # last, since it is the slowest to draw
-        widgets.plot(charts.ranking(shown))
     return pair, card
 
 
