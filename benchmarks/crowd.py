@@ -47,7 +47,7 @@ class Visitor:
 
     def widget(self, kind: str, label: str) -> tuple[Any, Any]:
         """A widget, and its state in the next request."""
-        found = next(w for e in self.elements if (w := getattr(e, kind)).label == label)
+        found = next(w for e in self.elements if (w := getattr(e, kind)).label.startswith(label))
         states = self.request.rerun_script.widget_states.widgets
         return found, next((s for s in states if s.id == found.id), None) or states.add(id=found.id)
 
@@ -108,6 +108,6 @@ def _visit(port: int, lines: bytes, number: int, clicks: int) -> list[float]:
                 "Crossed data"
             )
             box, state = visitor.widget("selectbox", "Product")
-            product = state.string_value = chance.choice(box.options[:500])
+            product = state.string_value = chance.choice(box.options)
             time.sleep(chance.uniform(1, 3))
     return waits

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from similarity.documents.space import Query, Space
 from similarity.errors import InputError
-from similarity.vectors import METRICS, Metric, Progress, best, pattern
+from similarity.vectors import METRICS, Metric, Progress, best
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ class Ranked:
 def rank(space: Space, query: Query, metric: Metric) -> Ranked:
     if metric not in METRICS:
         raise InputError(f"Expected the metric 'cosine' or 'euclidean', got {metric!r}.")
-    if query.row is not None and space.isolated(query.row):
+    if query.row is not None and not space.connected[query.row]:
         raise InputError(f"“{query.title}” has no word in common with any other document.")
     others = np.arange(len(space.titles)) != query.row
     if metric == "cosine":
@@ -56,7 +56,7 @@ def all_neighbours(
     space: Space, metric: Metric, top: int = 10, progress: Progress | None = None
 ) -> pd.DataFrame:
     """`query, rank, title, distance, words` for each document that shares a word with another."""
-    queries = np.flatnonzero(pattern(space.vectors) @ (space.frequency > 1))
+    queries = np.flatnonzero(space.connected)
     found = space.index.top_k(min(top, len(space.titles)), metric, rows=queries, progress=progress)
     filled = found.indices >= 0
     place, position = np.nonzero(filled)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -86,10 +87,11 @@ class Space:
     def vectors(self) -> Matrix:
         return self.index.rows.matrix
 
-    def isolated(self, row: int) -> bool:
-        """Whether a document has no word in common with any other."""
-        start, end = self.vectors.indptr[row : row + 2]
-        return bool(self.frequency[self.vectors.indices[start:end]].max() < 2)
+    @cached_property
+    def connected(self) -> NDArray[np.bool_]:
+        """Which documents have a word in common with another."""
+        common = (self.frequency > 1)[self.vectors.indices]
+        return np.logical_or.reduceat(common, self.vectors.indptr[:-1])
 
     def document(self, title: str) -> Query:
         """The document with this title, in any letter case."""

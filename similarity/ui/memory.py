@@ -35,18 +35,20 @@ def _tidy(runtime: Runtime, seen: dict[str, float]) -> None:
     """Streamlit keeps a visit in case its browser comes back, and drops an expired one only when
     someone else leaves. So close each just before it expires.
 
-    Garbage is collected here too, and not after every click: see runner.postScriptGC.
+    Garbage is collected then too, and not after every click (see runner.postScriptGC), because
+    a collection stops every visitor for a tenth of a second.
     """
     grace = st.get_option("server.disconnectedSessionTTL")
     while True:
-        busy = bool(seen)
+        closed = False
         for visit, last in list(seen.items()):
             if runtime.is_active_session(visit):
                 seen[visit] = time.monotonic()
             elif time.monotonic() - last > 0.8 * grace:
                 runtime.clear_user_info_for_session(visit)  # which closes one that is not active
                 del seen[visit]
+                closed = True
         time.sleep(max(grace / 10, 0.1))
-        if busy:
+        if closed:
             gc.collect()
-            pa.system_memory_pool().release_unused()  # the C library's heap, which NumPy uses too
+        pa.system_memory_pool().release_unused()  # the C library's heap, which NumPy uses too

@@ -40,6 +40,7 @@ def opened(name: str) -> Iterator[Link]:
     if (sidebar := st.session_state.pop("sidebar", None)) is None:
         _navigation()
         st.rerun()
+    st.session_state["page"] = name
     bar = st.container(horizontal=True, gap="xxsmall", width="content", key="pages")
     link = Link(name, sidebar)
     # Streamlit's own bar would drop each page's view, and restoring it would upset Back.

@@ -39,7 +39,7 @@ def snapshot(link: Link, kind: Kind) -> Snapshot:
     try:
         store.check(token)
     except InputError:
-        work.forget()
+        work.forget(st.session_state["page"])
         raise
     found = work.remember("snapshot", token, lambda: store.open(token))
     if found.kind != kind:

@@ -82,8 +82,9 @@ def _documents() -> None:
 
 def _switch(page: str) -> None:
     """Also called between an old file and its replacement, so the view stays on the upload."""
-    work.forget()
+    work.forget(page)
     links.forget(page)
     links.restart(page, {"data": ["upload"]})
     st.session_state[f"uploaded.{page}"] = True
-    st.session_state["pasted"] = ""
+    if page == "documents":
+        st.session_state["pasted"] = ""

@@ -1,6 +1,6 @@
 """Pieces that more than one page uses."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -12,62 +12,7 @@ from similarity.tables import to_csv, to_xlsx
 from similarity.ui import links, uploads
 from similarity.ui.links import Link
 
-LISTED_WHOLE = 5000  # a select box grows sluggish past this, and is then fed by a search box
-MATCHES = 200
 RANK = st.column_config.NumberColumn("#", width=40, pinned=True)
-
-
-class Options:
-    """Values to choose from, in the order offered, each with a label of its own."""
-
-    def __init__(self, values: Sequence[str], labels: Sequence[str] | None = None) -> None:
-        self.labels = dict(zip(values, values if labels is None else labels, strict=True))
-        self.values = list(self.labels)
-        self._searched = pd.Series(list(self.labels.values()), dtype="str").str.lower()
-
-    @classmethod
-    def of_products(cls, products: pd.DataFrame) -> "Options":
-        labels = products.name.where(
-            products.name == products.id, products.name + " · " + products.id
-        )
-        return cls(products.id.tolist(), labels.tolist())
-
-    def offered(self, label: str, key: str, chosen: Sequence[str]) -> list[str]:
-        if len(self.values) <= LISTED_WHOLE:
-            return self.values
-        found = self._searched
-        prompt = f"Search all {len(self.values):,}"
-        typed = st.text_input(
-            f"Search: {label}",
-            key=f"{key}.search",
-            placeholder=prompt,
-            label_visibility="collapsed",
-            live=True,
-        )
-        for word in typed.lower().split():
-            found = found[found.str.contains(word, regex=False)]
-        rows = found.str.len().nsmallest(MATCHES).index if typed else range(MATCHES)
-        chosen = [value for value in chosen if value in self.labels]
-        return list(dict.fromkeys([*chosen, *(self.values[row] for row in rows)]))
-
-    def pick(self, label: str, **binding: Any) -> str:
-        offered = self.offered(label, binding["key"], [st.session_state.get(binding["key"], "")])
-        chosen: str = st.selectbox(
-            label, offered, format_func=self.labels.__getitem__, filter_mode="contains", **binding
-        )
-        return chosen
-
-    def pick_many(self, label: str, most: int | None = None, **binding: Any) -> list[str]:
-        offered = self.offered(label, binding["key"], st.session_state.get(binding["key"], []))
-        return st.multiselect(
-            label,
-            offered,
-            format_func=self.labels.__getitem__,
-            filter_mode="contains",
-            select_all=False,
-            max_selections=most,
-            **binding,
-        )
 
 
 def header(title: str) -> DeltaGenerator:

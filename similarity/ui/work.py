@@ -22,8 +22,8 @@ _lock, _promised = threading.Lock(), [0.0]
 
 
 def remember(name: str, key: Hashable, build: Callable[[], T]) -> T:
-    """One result for each name, for this visitor alone, until the key changes or they leave."""
-    shelf = _shelf()
+    """One result for each page and name, this visitor's alone, until the key changes."""
+    shelf = _shelf(st.session_state["page"])
     if recall(name, key) is None:
         shelf.pop(name, None)  # let go of the old one first
         shelf[name] = key, build()
@@ -32,20 +32,22 @@ def remember(name: str, key: Hashable, build: Callable[[], T]) -> T:
 
 
 def recall(name: str, key: Hashable) -> Any:
-    known, result = latest(name) or (None, None)
+    known, result = latest(st.session_state["page"], name) or (None, None)
     return result if known == key else None
 
 
-def latest(name: str) -> tuple[Any, Any] | None:
-    return _shelf().get(name)
+def latest(page: str, name: str) -> tuple[Any, Any] | None:
+    return _shelf(page).get(name)
 
 
-def forget() -> None:
-    _shelf().clear()
+def forget(page: str) -> None:
+    """A page's results, and what Geometry has made of them."""
+    for each in page, "geometry":
+        _shelf(each).clear()
 
 
-@st.cache_resource(scope="session", show_spinner=False, max_entries=1)
-def _shelf() -> dict[str, tuple[Hashable, Any]]:
+@st.cache_resource(scope="session", show_spinner=False, max_entries=3)
+def _shelf(page: str) -> dict[str, tuple[Hashable, Any]]:
     return {}
 
 

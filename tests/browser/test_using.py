@@ -84,7 +84,7 @@ def test_markup_stays_text(app, visit):
     analyst = visit(app).sees("also had").upload(lines.to_csv(index=False))
     analyst.sees("orders with ![x](a.png) (100%) also had **a**,")
     for name in MARKUP[1:]:
-        expect(analyst.page.locator(".ytick").filter(has_text=name).first).to_be_visible()
+        expect(analyst.page.locator(".ranking .name").filter(has_text=name).first).to_be_visible()
     assert "'=1+1" in frame(analyst.download("This list")).similar.tolist()
     analyst.click("See the angle", "link").sees("A: ![x](a.png)")
 
@@ -193,3 +193,16 @@ def test_back_retraces_the_pages(app, visit):
     for address, text in ("/documents", "Why the two"), ("/?data=upload", "orders with Item 03"):
         analyst.page.go_back()
         assert analyst.sees(text).page.url == app + address
+
+
+def test_typing_searches_the_whole_of_a_long_list(app, visit):
+    lines = pd.DataFrame([(n // 2, f"Part {n:04}") for n in range(4000)], columns=["order", "item"])
+    analyst = visit(app).sees("also had").upload(lines.to_csv(index=False)).sees("them all")
+    assert "Part 3456" not in analyst.received
+    box = analyst.page.get_by_role("combobox", name="Product")
+    box.click()
+    box.press_sequentially("part 3456", delay=150)  # so that answers arrive between keys
+    analyst.click("Part 3456", "option").sees("also had Part 3457")
+    analyst.click("Basket", "tab").choose("in the basket", "Part 2222")
+    analyst.page.keyboard.press("Tab")  # out of the open list
+    assert frame(analyst.download("This list"))["product"].tolist() == ["Part 2223"]

@@ -4,7 +4,8 @@ from streamlit.testing.v1 import AppTest
 
 from similarity import InputError, Settings
 from similarity.purchases.settings import changed
-from similarity.ui import widgets, work
+from similarity.ui import work
+from similarity.ui.options import Options
 from tests.helpers import EXPORTS, ROOT, shop
 
 
@@ -146,10 +147,11 @@ def test_a_settings_file_and_a_catalogue_apply():
     )
 
 
-def test_a_large_catalogue_is_searched(monkeypatch):
-    monkeypatch.setattr(widgets, "LISTED_WHOLE", 100)
-    app = run(visit().text_input(key="recommender.product.search").input("DRY spagh"))
-    assert app.selectbox(key="recommender.product").options == ["Layer cake mix", "Spaghetti dry"]
+def test_a_shortlist_holds_the_chosen_and_an_exact_match():
+    names = [f"Item {n}" for n in range(5000, 0, -1)]
+    offered = Options(names).shortlist("ITEM 1 ", ["Item 3000", "Gone"])
+    assert {"Item 5000", "Item 1", "Item 3000"} <= set(offered) <= set(names)
+    assert len(offered) == 401
 
 
 def test_work_beyond_the_server_points_to_the_command(monkeypatch):
@@ -239,3 +241,12 @@ def test_a_lesson_is_not_told_of_vectors_that_have_moved(change):
         return any("sides are about equal" in text.value for text in app.markdown)
 
     assert told() and not told(**change)
+
+
+def test_an_upload_leaves_the_other_page_as_it_was(monkeypatch):
+    app = upload(visit(), shop().to_csv(index=False))
+    monkeypatch.setattr("similarity.ui.purchases.source.read_purchases", None)
+    app = run(app.switch_page("pages/documents.py"))
+    upload(app, "title,text\nA,tea cup\nB,tea pot\n", "documents")
+    app.query_params = {"data": "upload"}
+    assert table(run(app.switch_page("pages/recommender.py")), "similar").similar[0][:4] == "Item"

@@ -54,8 +54,7 @@ def metric_toggle(link: Link, default: Metric) -> Metric:
 
 def show(link: Link, data: Data) -> Bench:
     space, options = data.space, data.options
-    connected = (title for row, title in enumerate(space.titles) if not space.isolated(row))
-    first = next(connected, space.titles[0]) if data.uploaded else samples.ADDRESSES_OPEN_ON
+    first = space.titles[space.connected.argmax()] if data.uploaded else samples.ADDRESSES_OPEN_ON
     binding = link.bind(links.choice("document", options.labels, first), ["other"])
 
     def clear_pasted() -> None:

@@ -10,7 +10,7 @@ from similarity.ui import links, share, stored, text, widgets, work
 from similarity.ui.documents import nearest
 from similarity.ui.documents.controls import Bench, metric_toggle
 from similarity.ui.links import Link
-from similarity.ui.widgets import Options
+from similarity.ui.options import Options
 from similarity.vectors import METRICS
 
 

@@ -16,7 +16,7 @@ from similarity.tables import FileOptions, listed
 from similarity.ui import file_options, links, text, uploads, widgets, work
 from similarity.ui.file_options import bound, override
 from similarity.ui.links import Link
-from similarity.ui.widgets import Options
+from similarity.ui.options import Options
 
 WEIGHTING: dict[str, links.Param[Any]] = {
     "idf": links.choice("idf", FORMULAS, Weighting().idf),

@@ -7,7 +7,7 @@ from similarity.purchases.recommender import Recommender
 from similarity.samples import groceries
 from similarity.ui import links, vector_links, work
 from similarity.ui.documents.source import sample_space
-from similarity.ui.widgets import Options
+from similarity.ui.options import Options
 from similarity.vectors import Matrix
 
 
@@ -30,13 +30,14 @@ def show() -> None:
 
 def _products() -> tuple[Matrix, Options, bool]:
     """As the Recommender page last had them."""
-    key, recommender = work.latest("recommender") or (("groceries",), Recommender(groceries()))
+    latest = work.latest("recommender", "recommender")
+    key, recommender = latest or (("groceries",), Recommender(groceries()))
     options = work.remember("real products", key, lambda: Options.of_products(recommender.products))
     return recommender.index.rows.matrix, options, isinstance(key[0], tuple)
 
 
 def _documents() -> tuple[Matrix, Options, bool]:
-    uploaded = work.latest("space")
+    uploaded = work.latest("documents", "space")
     key, space = uploaded or ("addresses", sample_space(Weighting()))
     return (
         space.vectors,

@@ -16,9 +16,9 @@ from similarity.purchases.settings import Filters, Scoring, Settings, changed
 from similarity.purchases.summary import pinned
 from similarity.ui import links, work
 from similarity.ui.links import Link
+from similarity.ui.options import Options
 from similarity.ui.purchases.saved import PARAMS, TOP
 from similarity.ui.purchases.source import Data
-from similarity.ui.widgets import Options
 
 BASES = {"order": "Order", "customer": "Customer"}
 SCORES = {"damped": "Damped", "binary": "Binary", "quantity": "Quantity"}

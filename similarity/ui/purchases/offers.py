@@ -5,8 +5,9 @@ import streamlit as st
 
 from similarity.purchases import offers
 from similarity.ui import links, widgets, work
+from similarity.ui.options import Options
 from similarity.ui.purchases.controls import Bench
-from similarity.ui.widgets import Options, number
+from similarity.ui.widgets import number
 
 
 def basket(bench: Bench) -> None:

@@ -10,9 +10,9 @@ from similarity.sharing import contents, report
 from similarity.sharing.snapshot import Snapshot
 from similarity.ui import links, share, stored, text, widgets, work
 from similarity.ui.links import Link
+from similarity.ui.options import Options
 from similarity.ui.purchases import suggestions
 from similarity.ui.purchases.controls import Bench
-from similarity.ui.widgets import Options
 
 
 def dialog(bench: Bench) -> None:
