@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import NoReturn
 
+import pyarrow as pa
+
 from similarity.cli import documents, purchases, reports
 from similarity.cli.serve import serve
 from similarity.errors import InputError
@@ -31,6 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for module in purchases, reports, documents:
         module.register(commands.add_parser)
     arguments = parser.parse_args(words)
+    pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own keeps what NumPy could reuse
     try:
         arguments.run(arguments)
         sys.stdout.flush()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.sparse import csgraph
+from scipy import sparse
 
 from similarity.documents.space import Space
 from similarity.errors import InputError
@@ -43,8 +43,8 @@ def near_duplicates(
     for a, b, cosines in _links(units[originals], space.frequency, threshold, progress):
         if len(a):
             found = Matrix((2 - cosines, (originals[a], originals[b])), shape=forest.shape)
-            forest = csgraph.minimum_spanning_tree(forest + found)
-    labels = csgraph.connected_components(forest, directed=False)[1]
+            forest = sparse.csgraph.minimum_spanning_tree(forest + found)
+    labels = sparse.csgraph.connected_components(forest, directed=False)[1]
     edges = forest.tocoo()
     weakest = pd.Series(2 - edges.data).groupby(labels[edges.row]).min()
 

@@ -71,7 +71,7 @@ class Column:
         return Column(self.values, self.codes[which])
 
     def blanked(self, rows: NDArray[np.bool_]) -> "Column":
-        return Column(self.values, self.codes * ~rows)
+        return Column(self.values, self.codes * ~rows) if rows.any() else self
 
     def matching(self, pattern: str) -> NDArray[np.bool_]:
         """Which values hold a match of a regular expression, in any letter case."""

@@ -4,6 +4,7 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
 import pyarrow as pa
@@ -41,7 +42,7 @@ class Delimited(Grid):
         try:
             table = pyarrow.csv.read_csv(
                 pa.BufferReader(self.data),
-                pyarrow.csv.ReadOptions(column_names=names, skip_rows=skipped, block_size=1 << 21),
+                pyarrow.csv.ReadOptions(column_names=names, skip_rows=skipped, block_size=1 << 20),
                 pyarrow.csv.ParseOptions(
                     delimiter=self.separator,
                     quote_char=self.quoting and '"',
@@ -49,6 +50,7 @@ class Delimited(Grid):
                     ignore_empty_lines=False,
                 ),
                 pyarrow.csv.ConvertOptions(
+                    check_utf8=False,  # it was, when the file was decoded
                     include_columns=wanted,
                     column_types=dict.fromkeys(wanted, pa.dictionary(pa.int32(), pa.string())),
                 ),
@@ -63,10 +65,10 @@ class Delimited(Grid):
             pa.default_memory_pool().release_unused()
             return Column.of(array)
 
-        order = sorted(range(len(arrays)), key=lambda place: arrays[place].nbytes)
-        columns = {place: encode(place) for place in order}
+        with ThreadPoolExecutor(2) as pool:  # each column in hand needs a large hash table
+            columns = list(pool.map(encode, range(len(arrays))))
         pa.default_memory_pool().release_unused()
-        return [columns[place] for place in sorted(columns)], []
+        return columns, []
 
     def close(self) -> None:
         self.data = b""

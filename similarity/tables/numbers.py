@@ -60,8 +60,8 @@ def parse_numbers(
 
 
 def _marked(column: Column) -> list[str]:
-    used = np.bincount(column.codes, minlength=len(column.values)) > 0
-    return list(column.values.filter(used & column.matching("[.,]")).to_pylist())
+    used = np.unique(column.codes[column.matches("[.,]")])
+    return list(column.values.take(used).to_pylist())
 
 
 def _two_readings(cell: str) -> bool:

@@ -29,16 +29,16 @@ def products(
         code = name.rewritten("", lambda text: m[1] if (m := re.match(_CODED_NAME, text)) else "")
         name = name.rewritten(_CODED_NAME, lambda text: re.sub(_CODED_NAME, r"\2", text))
     given = [column for column in (code, name) if column is not None]
-    key = given[0].codes.astype(np.int64) * len(given[-1].values) + given[-1].codes
-    line, pairs = (given[0].codes, None) if len(given) == 1 else pd.factorize(key)
-    if pairs is None:
-        pairs = np.arange(len(given[0].values)) * (len(given[0].values) + 1)
-    left, right = np.divmod(pairs, len(given[-1].values))
+    line: NDArray[Any] = given[0].codes  # each line's pair of a code and a name
+    left = right = np.arange(len(given[0].values))
+    if code is not None and name is not None:
+        line, pairs = pd.factorize(code.codes.astype(np.int64) * len(name.values) + name.codes)
+        left, right = np.divmod(pairs, len(name.values))
     seen = pd.DataFrame(
         {
             "code": "" if code is None else code.values.take(left).to_pandas(),
             "name": "" if name is None else name.values.take(right).to_pandas(),
-            "lines": np.bincount(line, minlength=len(pairs)),
+            "lines": np.bincount(line, minlength=len(left)),
         }
     ).query("lines > 0")
 
@@ -61,7 +61,7 @@ def products(
 
     seen = seen[seen.id != ""]
     number, ids = pd.factorize(seen.id, sort=True)
-    rows = np.full(len(pairs), -1, np.int32)
+    rows = np.full(len(left), -1, np.int32)
     rows[seen.index] = number
     product = rows[line]
     table = pd.DataFrame({"id": ids}, dtype="str")
@@ -94,18 +94,21 @@ def customers(column: Column, has_orders: bool) -> Column:
     return column if usual.equals(text) else Column.of(pa.array(usual)).take(column.codes)
 
 
-def orders(column: Column, days: NDArray[Any] | None, sold: NDArray[np.bool_]) -> Column:
+def orders(column: Column, dates: NDArray[Any] | None, sold: NDArray[np.bool_]) -> Column:
     """NULL is no order, and numbers that start again each day get the day added."""
     column = column.blanked(column.matches(cells("missing")))
-    if days is None:
+    if dates is None:
         return column
+    codes, sold = column.codes, sold & column.filled & ~np.isnat(dates)
+    sold[1:] &= ~(sold[:-1] & (codes[1:] == codes[:-1]) & (dates[1:] == dates[:-1]))  # no news
+    rows = np.flatnonzero(sold)
+    numbers, days = codes[rows], dates[rows].astype("M8[D]")
     day = np.zeros(len(column.values), days.dtype)
-    sold = sold & column.filled & ~np.isnat(days)
-    day[column.codes[sold]] = days[sold]
-    reused = np.unique(column.codes[sold & (day[column.codes] != days)])
-    if len(reused) < 2 or len(reused) <= np.count_nonzero(np.bincount(column.codes)) / 2:
+    day[numbers] = days
+    reused = np.unique(numbers[day[numbers] != days])
+    if len(reused) < 2 or len(reused) <= np.count_nonzero(np.bincount(codes)) / 2:
         return column
-    text = column.values.take(column.codes).to_pandas() + " " + days.astype(str)
+    text = column.values.take(codes).to_pandas() + " " + dates.astype("M8[D]").astype(str)
     return Column.of(pa.array(text)).blanked(~column.filled)
 
 
@@ -117,7 +120,7 @@ def buyers(customer: Column | None, order: Column | None) -> tuple[Codes | None,
     """
     numbers, labels = None, None
     if order is not None:
-        numbers = _numbered_on(order, np.arange(len(order), dtype=np.int32))
+        numbers = _numbered_on(order, None)
         label = np.arange(numbers.max(initial=0) + 1)
         label[len(order.values) :] = 0
         if customer is not None:
@@ -135,17 +138,17 @@ def buyers(customer: Column | None, order: Column | None) -> tuple[Codes | None,
             labels = order.values if order.filled.all() else order.values.take(label)
     if customer is None:
         return None, numbers, labels
-    visits = np.arange(len(customer), dtype=np.int32) if numbers is None else numbers
-    return _numbered_on(customer, visits), numbers, labels
+    return _numbered_on(customer, numbers), numbers, labels
 
 
-def _numbered_on(column: Column, groups: Codes) -> Codes:
-    """The column's codes, with a new code for each group of its blank rows."""
+def _numbered_on(column: Column, groups: Codes | None) -> Codes:
+    """The column's codes, with a new code for each group of its blank rows, or for each one."""
     blank = ~column.filled
     if not blank.any():
         return column.codes
     codes = column.codes.copy()
-    codes[blank] = len(column.values) + pd.factorize(groups[blank])[0]
+    new = np.arange(blank.sum()) if groups is None else pd.factorize(groups[blank])[0]
+    codes[blank] = len(column.values) + new
     return codes
 
 

@@ -50,8 +50,8 @@ def read_purchases(source: Source, reading: Reading = AS_IT_COMES) -> Purchases:
     sieve.set_aside(Reason.NO_PRODUCT, product < 0)
     sieve.set_aside(Reason.NOT_A_LINE, cleaning.not_lines(fields, found, size))
     charge = cleaning.charges(products, rules.keep) & rules.drop_charges
-    counts = np.bincount(product[sieve.kept], minlength=len(products))
-    sieve.set_aside(Reason.NOT_A_PRODUCT, np.append(charge, False)[product])
+    charged = np.append(charge, False)[product] & sieve.kept
+    sieve.set_aside(Reason.NOT_A_PRODUCT, charged)
     _refuse_misreads(table, flat, found, one, sieve)
 
     dates, date_note = None, ""
@@ -62,8 +62,7 @@ def read_purchases(source: Source, reading: Reading = AS_IT_COMES) -> Purchases:
     if customer is not None and layout == "lines":
         customer = identity.customers(customer, order is not None)
     if order is not None:
-        days = None if dates is None else dates.astype("M8[D]")
-        order = identity.orders(order, days, sieve.kept & (quantity > 0))
+        order = identity.orders(order, dates, sieve.kept & (quantity > 0))
     customer_codes, order_codes, order_ids = identity.buyers(customer, order)
     lines = Lines(product, quantity, customer_codes, order_codes, _if_any(dates))
 
@@ -71,7 +70,8 @@ def read_purchases(source: Source, reading: Reading = AS_IT_COMES) -> Purchases:
         sieve.set_aside(Reason.CANCELLED, cleaning.cancelled(fields, lines))
     unreadable = np.flatnonzero(np.isnan(quantity) & sieve.kept)
     sieve.set_aside(Reason.UNREADABLE, np.isnan(quantity))
-    real = np.bincount(product[sieve.kept], minlength=len(products)) > 0
+    real = np.zeros(len(products), dtype=bool)
+    real[product[sieve.kept]] = True
     sieve.set_aside(Reason.ZERO, quantity == 0)
     if customer is not None and not rules.keep_guests:
         sieve.set_aside(Reason.GUEST, ~customer.filled)
@@ -90,12 +90,12 @@ def read_purchases(source: Source, reading: Reading = AS_IT_COMES) -> Purchases:
             f"lines, first “{one['quantity'][line][:40]}” in row "
             f"{table.number(flat.row_of(line)):,}."
         )
-    dropped = products.assign(lines=counts)[charge & (counts > 0)]
+    dropped = products.name.take(product[charged]).value_counts().sort_index()
     receipt = Receipt(
         _outline(table, layout, planned),
         found,
         _row_fates(flat, sieve, empty),
-        {str(name): int(n) for name, n in dropped.groupby("name").lines.sum().items()},
+        {str(name): int(n) for name, n in dropped.items()},
         [note for note in notes if note],
         partial(_reopen, source, reading),
     )
