@@ -23,13 +23,14 @@ def without_tags(markup: str) -> str:
 def to_utf8(data: bytes, encoding: str | None) -> bytes:
     """Read UTF-8, UTF-16 or Western Windows text, or the encoding that the user names.
 
-    Left to choose among all encodings, the library misreads short files without a word.
+    Left to choose among all encodings, the library misreads short files without a word. Nearly
+    any bytes decode as Western Windows, so that alone is refused where the library finds a mess.
     """
     encodings = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
     fitting = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=math.inf)
     # Not `best()`, whose taste in letters prefers Mugâ„¢ to Mug™. Valid UTF-8 is no accident.
     match = max(fitting, key=lambda fit: fit.encoding.startswith("utf"), default=None)
-    if match is None:
+    if match is None or (match.encoding == "cp1252" and match.chaos >= 1 and not encoding):
         raise InputError(
             f"The file is not text in the encoding {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
             "Save it as CSV UTF-8, or set Encoding (--encoding), such as cp1250, cp1251 or cp932."

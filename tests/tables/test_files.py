@@ -81,11 +81,20 @@ def test_typed_cells_become_the_text_that_they_show():
     assert str(purchases.period[0]) == "2025-03-04"
 
 
-def test_another_encoding_is_a_setting():
-    japanese = "customer,product\nx,緑茶、抹茶\n".encode("cp932")
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("緑茶、抹茶", "cp932"),
+        ("Чай чёрный байховый", "cp1251"),
+        ("Łyżka stołowa", "cp1250"),
+        ("น้ำตาลทราย", "cp874"),
+    ],
+)
+def test_another_encoding_is_a_setting(name, encoding):
+    data = ("customer,product\n" + f"x,{name}\n" * 9).encode(encoding)
     with pytest.raises(InputError, match="--encoding"):
-        read(japanese)
-    assert bought(japanese, file={"encoding": "cp932"}) == {"緑茶、抹茶": [1]}
+        read(data)
+    assert bought(data, file={"encoding": encoding}) == {name: [9]}
 
 
 @pytest.mark.parametrize(
