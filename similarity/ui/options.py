@@ -60,11 +60,15 @@ class Options:
                 on_change()
             st.rerun(scope="app")
 
+        def typed() -> None:
+            if "share" in st.query_params:  # only a whole run checks that the link is still live
+                st.rerun(scope="app")
+
         @st.fragment  # so that typing runs nothing else
         def searched() -> Any:
             with st.container(key=name, gap=None):
                 typing = st.components.v2.component("typing", js=_TYPING)(
-                    key=f"{name}-typing", data=name, on_typed_change=lambda: None
+                    key=f"{name}-typing", data=name, on_typed_change=typed
                 )
                 offered = self.shortlist(str(typing.get("typed") or ""), chosen)
                 title = f"{label} (type to search them all)"

@@ -7,6 +7,8 @@ from urllib.request import ProxyHandler, build_opener
 import pandas as pd
 from playwright.sync_api import expect
 
+from similarity import Recommender, read_purchases
+from similarity.sharing import contents
 from similarity.sharing.snapshot import Snapshot
 from similarity.sharing.store import Store
 from tests.helpers import ROOT, readable, shop
@@ -73,6 +75,19 @@ def test_an_expired_link_stops_even_in_an_open_page(visit, store_folder):
         recipient.sees("orders with Item 00").page.wait_for_timeout(20_000)
         recipient.choose("Product", "Item 01").sees("This link expired")
         assert not list(store_folder.iterdir())
+
+
+def test_a_revoked_link_is_not_searched_from_an_open_page(visit, store_folder):
+    lines = pd.DataFrame([(n // 2, f"Part {n:04}") for n in range(4000)], columns=["order", "item"])
+    recommender = Recommender(read_purchases(lines))
+    snapshot = contents.of_purchases(recommender, recommender.table(), "Part 0000", min_buyers=1)
+    token, key = Store.from_environment().publish(snapshot, timedelta(hours=1))
+    with dashboard({}) as address:
+        recipient = visit(f"{address}?share={token}").sees("also had Part 0001")
+        recipient.choose("Product", "Part 2222").sees("also had Part 2223")
+        Store.from_environment().revoke(key)
+        recipient.page.get_by_role("combobox", name="Product").fill("Part 345")
+        assert "Part 3456" not in recipient.sees("was revoked").received
 
 
 def test_documents_are_shared_without_their_words(app, visit, tmp_path):
