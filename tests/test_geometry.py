@@ -74,3 +74,9 @@ def test_an_arc_runs_from_one_vector_to_the_other():
     for other in [0.0, -5], [-2.0, 0]:
         points = arc(np.array([3.0, 0]), np.array(other), 1)
         assert points[[0, -1]] == pytest.approx(np.array([[1, 0], np.sign(other)]))
+
+
+def test_tips_that_meet_are_named_on_opposite_sides():
+    scene = Scene(np.array([[1.0, 0.0], [5.0, 5.0], [5.0, 5.0]]))
+    tips = next(trace for trace in figure(scene).data if trace.meta == "tips")
+    assert set(tips.textposition[1:]) == {"top center", "bottom center"}

@@ -70,11 +70,10 @@ def figure(
         for letter, name in zip(LETTERS, scene.names, strict=False)
     ]
     handle = {"size": 28 if flat else 6, "color": colours, "opacity": 0.25 if flat else 1}
-    sides = ["top center" if y > points[:, 1].mean() else "bottom center" for y in points[:, 1]]
     tips = {
         "mode": "markers+text",
         "text": names[: len(points)],
-        "textposition": sides,
+        "textposition": [_away_from_nearest(points, i) for i in range(len(points))],
         "textfont": {"size": 15},
     }
     traces.append(_trace(points, marker=handle, meta="tips", showlegend=False, **tips))
@@ -138,6 +137,12 @@ def _side(line: Points, away: Points) -> str:
     """Where a label clears a line, on the side that `away` points to."""
     x, y = np.array([line[1], -line[0]]) * (1 if line[1] * away[0] >= line[0] * away[1] else -1)
     return f"{'top' if y > 0 else 'bottom'} {'right' if x > 0 else 'left'}"
+
+
+def _away_from_nearest(points: Points, i: int) -> str:
+    """Where a tip's name goes, so that two tips that meet have theirs on opposite sides."""
+    j = min(set(range(len(points))) - {i}, key=lambda j: euclidean(points[i], points[j]))
+    return "top center" if (points[i, -1], i) > (points[j, -1], j) else "bottom center"
 
 
 def _circle(centre: Points, radius: float) -> Points:

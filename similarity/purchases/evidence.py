@@ -10,6 +10,16 @@ from similarity.purchases.settings import Scoring
 
 FEW_BUYERS = 5
 CAUTIONS = pd.array(["", "few buyers", "mostly one buyer", "one buyer"], dtype="str")
+_IN_SENTENCE = [
+    "product",
+    "similar",
+    "by",
+    "borrowed_from",
+    "shared",
+    "with_product",
+    "rate",
+    "lift",
+]
 Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
 
 
@@ -67,7 +77,10 @@ def in_short(pair: Any) -> str:
 
 def explained(lists: pd.DataFrame) -> pd.DataFrame:
     """The lists with a `why` column."""
-    return lists.assign(why=pd.array([sentence(pair) for pair in lists.itertuples()], dtype="str"))
+    pairs = (
+        lists[_IN_SENTENCE].astype(object).itertuples()
+    )  # Arrow's cells are slow to step through
+    return lists.assign(why=pd.array([sentence(pair) for pair in pairs], dtype="str"))
 
 
 def two_by_two(pair: Any) -> pd.DataFrame:

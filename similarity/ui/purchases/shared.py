@@ -47,7 +47,7 @@ def dialog(bench: Bench) -> None:
             first = lists.sort_values(
                 "product_id", key=lambda ids: ids != bench.product, kind="stable"
             )
-            widgets.table(first.head(4), columns | suggestions.columns(bench.recommender.by))
+            widgets.table(first.head(4), columns | {"score": widgets.number("Score", "%.4f")})
             pair = bench.link.text("pair")
             selected = ((lists.product_id == bench.product) & (lists.similar_id == pair)).any()
             share.publish(bench.link, lambda: whole, {"pair": [pair]} if selected else {})
