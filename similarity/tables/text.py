@@ -32,7 +32,7 @@ def to_utf8(data: bytes, encoding: str | None) -> bytes:
     match = max(fitting, key=lambda fit: fit.encoding.startswith("utf"), default=None)
     if match is None or (match.encoding == "cp1252" and match.chaos >= 1 and not encoding):
         raise InputError(
-            f"The file is not text in the encoding {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
+            f"The file does not read as text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
             "Save it as CSV UTF-8, or set Encoding (--encoding), such as cp1250, cp1251 or cp932."
         )
     utf8 = (

@@ -130,6 +130,7 @@ class Link:
         self.page, self.sidebar, self._alerts = page, sidebar, st.container()
         self._reported: set[str] = set()
         state = st.session_state
+        self._just_changed = state.pop("just_changed", None)
         address = {name: st.query_params.get_all(name) for name in st.query_params}
         if not state.pop("view_changed", False) and address != public(self.view):
             state[f"view.{page}"] = _whole_views(page).get(_key(address), address)
@@ -176,9 +177,13 @@ class Link:
     def bind(self, param: Param[Any], clears: Collection[str] = ()) -> dict[str, Any]:
         """The arguments that tie a widget to a parameter. A change drops those that it `clears`."""
         key = f"{self.page}.{param.name}"
-        st.session_state[key] = self.get(param)
+        value = self.get(param)
+        # Sending a widget the value that it has just sent would wipe what was typed there since.
+        if key != self._just_changed or value != st.session_state.get(key):
+            st.session_state[key] = value
 
         def changed() -> None:
+            st.session_state["just_changed"] = key
             self.clear(*clears)
             self.set(param, st.session_state[key])
 

@@ -19,7 +19,7 @@ class Options:
     def __init__(self, values: Sequence[str], labels: Sequence[str] | None = None) -> None:
         self.labels = dict(zip(values, values if labels is None else labels, strict=True))
         self.values = list(self.labels)
-        self._searched = pd.Series(list(self.labels.values()), dtype="str").str.lower()
+        self._searched = pd.Series([text.casefold() for text in self.labels.values()], dtype="str")
 
     @classmethod
     def of_products(cls, products: pd.DataFrame) -> "Options":
@@ -41,13 +41,16 @@ class Options:
         return picked
 
     def shortlist(self, typed: str, chosen: Sequence[str]) -> list[str]:
-        """The shortest matches are taken, so that an exact one is always among them."""
+        """The shortest matches are taken, so that an exact one is always among them.
+
+        What is chosen comes first, because a box closes its list if that moves.
+        """
         rows = np.arange(min(SOME, len(self.values)))
-        if typed := typed.strip().lower():
+        if typed := typed.strip().casefold():
             found = self._searched[self._searched.str.contains(typed, regex=False)]
             rows = np.union1d(rows, found.str.len().nsmallest(SOME).index)
         known = (value for value in chosen if value in self.labels)
-        return list(dict.fromkeys([*(self.values[row] for row in rows), *known]))
+        return list(dict.fromkeys([*known, *(self.values[row] for row in rows)]))
 
     def _box(self, widget: Any, label: str, chosen: Sequence[str], **options: Any) -> Any:
         options |= {"format_func": self.labels.__getitem__, "filter_mode": "contains"}
@@ -66,12 +69,15 @@ class Options:
 
         @st.fragment  # so that typing runs nothing else
         def searched() -> Any:
+            text = str(st.session_state.get(f"{name}-typing", {}).get("typed") or "")
+            title, offered = f"{label} (type to search them all)", self.shortlist(text, chosen)
             with st.container(key=name, gap=None):
-                typing = st.components.v2.component("typing", js=_TYPING)(
-                    key=f"{name}-typing", data=name, on_typed_change=typed
+                value = widget(title, offered, **options | {"on_change": changed})
+                st.components.v2.component("typing", js=_TYPING)(
+                    key=f"{name}-typing",
+                    data={"container": name, "answered": text},
+                    on_typed_change=typed,
                 )
-                offered = self.shortlist(str(typing.get("typed") or ""), chosen)
-                title = f"{label} (type to search them all)"
-                return widget(title, offered, **options | {"on_change": changed})
+            return value
 
         return searched()

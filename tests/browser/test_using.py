@@ -200,9 +200,20 @@ def test_typing_searches_the_whole_of_a_long_list(app, visit):
     analyst = visit(app).sees("also had").upload(lines.to_csv(index=False)).sees("them all")
     assert "Part 3456" not in analyst.received
     box = analyst.page.get_by_role("combobox", name="Product")
-    box.click()
-    box.press_sequentially("part 3456", delay=150)  # so that answers arrive between keys
-    analyst.click("Part 3456", "option").sees("also had Part 3457")
-    analyst.click("Basket", "tab").choose("in the basket", "Part 2222")
+    for number, delay in (
+        (3456, 150),
+        (1234, 150),
+        (2468, 0),
+    ):  # answers between keys, or after Enter
+        box.click()
+        box.press("ControlOrMeta+a")
+        box.press_sequentially(f"part {number}", delay=delay)
+        box.press("Enter")
+        analyst.sees(f"also had Part {number + 1}")
+    analyst.click("Basket", "tab").page.get_by_role("combobox", name="in the basket").click()
+    analyst.page.keyboard.type("2222")
+    analyst.page.get_by_role("option", name="Part 2222").click()
+    analyst.page.keyboard.type("1110", delay=150)  # while the first is being answered
+    analyst.click("Part 1110", "option")
     analyst.page.keyboard.press("Tab")  # out of the open list
-    assert frame(analyst.download("This list"))["product"].tolist() == ["Part 2223"]
+    assert set(frame(analyst.download("This list"))["product"]) == {"Part 1111", "Part 2223"}

@@ -154,6 +154,12 @@ def test_a_shortlist_holds_the_chosen_and_an_exact_match():
     assert len(offered) == 401
 
 
+@pytest.mark.parametrize("typed", ["İstanbul", "ΚΟΣ", "κοσμος"])
+def test_a_shortlist_finds_any_letter_case(typed):
+    names = [*map(str, range(300)), "İstanbul ΚΟΣΜΟΣ"]
+    assert Options(names).shortlist(typed, [])[-1] == names[-1]
+
+
 def test_work_beyond_the_server_points_to_the_command(monkeypatch):
     monkeypatch.setattr(work, "MOST_WORK", 10)
     assert "similarity" in visit(tab="all").error[0].value and len(table(visit(), "similar"))

@@ -50,7 +50,9 @@ def show(bench: Bench) -> None:
             f"{len(recommender.matrix.codes):,} "
             "in all, of which these overlap most. The cosine compares two rows."
         )
-        st.dataframe(overview.matrix_excerpt(recommender, rows), height="content")
+        names = {"_index": st.column_config.Column(width="medium")}  # however long they are
+        excerpt = overview.matrix_excerpt(recommender, rows)
+        st.dataframe(excerpt, height="content", column_config=names)
     with heatmap:
         st.subheader("Each against each", anchor=False)
         measure = "net quantities" if recommender.scoring.score == "quantity" else "bought or not"
