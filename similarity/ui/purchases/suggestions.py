@@ -2,6 +2,7 @@
 
 from collections import Counter
 from typing import Any
+from unicodedata import east_asian_width
 
 import pandas as pd
 import streamlit as st
@@ -48,7 +49,7 @@ def show(link: Link, pairs: pd.DataFrame, scoring: Scoring, best_seller: int) ->
         shown,
         {
             "rank": widgets.RANK,
-            "similar": "Product",
+            "similar": st.column_config.Column("Product", width=_width(names)),
             **code,
             **columns(str(first.by)),
             "why": f"Of this product's {first.by}s",
@@ -63,6 +64,12 @@ def show(link: Link, pairs: pd.DataFrame, scoring: Scoring, best_seller: int) ->
     with card:
         _why(pair, scoring, best_seller)
     return pair, card
+
+
+def _width(names: list[str]) -> int:
+    """In pixels. Left to itself, a table may keep the width that suited an earlier list."""
+    longest = max(sum(1 + (east_asian_width(c) == "W") for c in name[:50]) for name in names)
+    return 20 + 8 * longest
 
 
 def _why(pair: Any, scoring: Scoring, best_seller: int) -> None:
