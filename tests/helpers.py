@@ -71,3 +71,8 @@ def readable(snapshot):
         if name.endswith(".parquet")
     ]
     return "\n".join([snapshot.decode("latin-1"), *tables])
+
+
+def parts():
+    """More products than a select box lists whole. Each even part sells with the next."""
+    return pd.DataFrame([(n // 2, f"Part {n:04}") for n in range(4000)], columns=["order", "item"])

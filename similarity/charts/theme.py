@@ -10,6 +10,6 @@ NEUTRAL = "#8A919C"
 QUERY = "#B052C0"
 
 
-def literal(text: str, width: int = 1000) -> str:
+def literal(text: str, width: int) -> str:
     """Users' text for Plotly, which would otherwise read tags in it."""
     return html.escape(text if len(text) <= width else text[: width - 1] + "…", quote=False)

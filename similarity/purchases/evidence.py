@@ -10,16 +10,6 @@ from similarity.purchases.settings import Scoring
 
 FEW_BUYERS = 5
 CAUTIONS = pd.array(["", "few buyers", "mostly one buyer", "one buyer"], dtype="str")
-_IN_SENTENCE = [
-    "product",
-    "similar",
-    "by",
-    "borrowed_from",
-    "shared",
-    "with_product",
-    "rate",
-    "lift",
-]
 Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
 
 
@@ -77,9 +67,9 @@ def in_short(pair: Any) -> str:
 
 def explained(lists: pd.DataFrame) -> pd.DataFrame:
     """The lists with a `why` column."""
-    pairs = (
-        lists[_IN_SENTENCE].astype(object).itertuples()
-    )  # Arrow's cells are slow to step through
+    # Arrow's text is slow to step through.
+    texts = {name: object for name in lists if lists[name].dtype == "str"}
+    pairs = lists.astype(texts).itertuples()
     return lists.assign(why=pd.array([sentence(pair) for pair in pairs], dtype="str"))
 
 

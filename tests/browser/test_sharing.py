@@ -11,7 +11,7 @@ from similarity import Recommender, read_purchases
 from similarity.sharing import contents
 from similarity.sharing.snapshot import Snapshot
 from similarity.sharing.store import Store
-from tests.helpers import ROOT, readable, shop
+from tests.helpers import ROOT, parts, readable, shop
 from tests.servers import dashboard, free_ports, program, running
 
 PRIVATE = re.compile(r"buyer\d{4}|ORD\d{5}X|private-orders")
@@ -78,8 +78,7 @@ def test_an_expired_link_stops_even_in_an_open_page(visit, store_folder):
 
 
 def test_a_revoked_link_is_not_searched_from_an_open_page(visit, store_folder):
-    lines = pd.DataFrame([(n // 2, f"Part {n:04}") for n in range(4000)], columns=["order", "item"])
-    recommender = Recommender(read_purchases(lines))
+    recommender = Recommender(read_purchases(parts()))
     snapshot = contents.of_purchases(recommender, recommender.table(), "Part 0000", min_buyers=1)
     token, key = Store.from_environment().publish(snapshot, timedelta(hours=1))
     with dashboard({}) as address:

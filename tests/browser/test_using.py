@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from similarity import recommend
 from similarity.cli import main
 from similarity.tables import to_csv
-from tests.helpers import shop
+from tests.helpers import parts, shop
 from tests.servers import dashboard
 
 MARKUP = ["![x](a.png)", "**a**", "<b>b</b>", "=1+1", "<img src=a.png>", "`c` :smile: $x$"]
@@ -196,15 +196,11 @@ def test_back_retraces_the_pages(app, visit):
 
 
 def test_typing_searches_the_whole_of_a_long_list(app, visit):
-    lines = pd.DataFrame([(n // 2, f"Part {n:04}") for n in range(4000)], columns=["order", "item"])
-    analyst = visit(app).sees("also had").upload(lines.to_csv(index=False)).sees("them all")
+    analyst = visit(app).sees("also had").upload(parts().to_csv(index=False)).sees("them all")
     assert "Part 3456" not in analyst.received
     box = analyst.page.get_by_role("combobox", name="Product")
-    for number, delay in (
-        (3456, 150),
-        (1234, 150),
-        (2468, 0),
-    ):  # answers between keys, or after Enter
+    # The answers come between the keys, or after Enter.
+    for number, delay in (3456, 150), (1234, 150), (2468, 0):
         box.click()
         box.press("ControlOrMeta+a")
         box.press_sequentially(f"part {number}", delay=delay)

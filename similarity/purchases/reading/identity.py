@@ -100,7 +100,8 @@ def orders(column: Column, dates: NDArray[Any] | None, sold: NDArray[np.bool_]) 
     if dates is None:
         return column
     codes, sold = column.codes, sold & column.filled & ~np.isnat(dates)
-    sold[1:] &= ~(sold[:-1] & (codes[1:] == codes[:-1]) & (dates[1:] == dates[:-1]))  # no news
+    # A line with the number and date of the one above adds nothing, so it is passed over.
+    sold[1:] &= ~(sold[:-1] & (codes[1:] == codes[:-1]) & (dates[1:] == dates[:-1]))
     rows = np.flatnonzero(sold)
     numbers, days = codes[rows], dates[rows].astype("M8[D]")
     day = np.zeros(len(column.values), days.dtype)

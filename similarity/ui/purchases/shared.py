@@ -47,7 +47,8 @@ def dialog(bench: Bench) -> None:
             first = lists.sort_values(
                 "product_id", key=lambda ids: ids != bench.product, kind="stable"
             )
-            widgets.table(first.head(4), columns | {"score": widgets.number("Score", "%.4f")})
+            score = suggestions.columns(bench.recommender.by)["score"]
+            widgets.table(first.head(4), columns | {"score": score})
             pair = bench.link.text("pair")
             selected = ((lists.product_id == bench.product) & (lists.similar_id == pair)).any()
             share.publish(bench.link, lambda: whole, {"pair": [pair]} if selected else {})
