@@ -16,7 +16,7 @@ from scipy import sparse
 from benchmarks import datasets
 from benchmarks.measure import race, seconds, table
 from similarity import Recommender, Scoring, read_purchases, top_k
-from similarity.purchases.scores import ranking_for
+from similarity.purchases.answers.scores import ranking_for
 from similarity.vectors import Index, jobs, pattern
 
 _COLD = """import sys, time, scipy.sparse, similarity

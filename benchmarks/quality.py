@@ -14,9 +14,9 @@ from threadpoolctl import threadpool_limits
 from benchmarks import datasets
 from benchmarks.measure import table
 from similarity import backtest, read_purchases, tune
-from similarity.purchases.data import Purchases
-from similarity.purchases.metrics import K, Trial
-from similarity.purchases.splits import split
+from similarity.purchases.backtest.measures import K, Trial
+from similarity.purchases.backtest.splits import split
+from similarity.purchases.dataset import Purchases
 from similarity.vectors import pattern
 
 PEERS = {

@@ -52,7 +52,8 @@ def main() -> None:
     lines = lines.merge(types).assign(date=lambda t: t.transaction_timestamp.dt.date)
     lines = lines.rename(columns={"basket_id": "order", "household_id": "household"})
     extract = lines.groupby(["order", "household", "date", "category", "product"], as_index=False)
-    table = extract[["quantity"]].sum()
+    table = extract.agg(quantity=("quantity", "sum"), amount=("sales_value", "sum"))
+    table = table.assign(amount=table.amount.round(2), currency="USD")
     table.to_parquet(Path(__file__).with_name("groceries.parquet"), compression="zstd", index=False)
 
 

@@ -7,9 +7,10 @@ import pandas as pd
 from similarity.documents.corpus import read_corpus
 from similarity.documents.neighbours import all_neighbours, rank
 from similarity.documents.space import Space
-from similarity.purchases.reading import read_purchases
-from similarity.purchases.recommender import Recommender
-from similarity.purchases.settings import Basis, Score, Settings, changed
+from similarity.purchases.answers.together import Recommender
+from similarity.purchases.reading.read import read_purchases
+from similarity.purchases.settings import Basis, Score, Settings
+from similarity.sections import changed
 from similarity.tables import Source
 from similarity.vectors import Metric
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pandas as pd
 
 from similarity.documents.corpus import Corpus
-from similarity.purchases.data import Purchases
-from similarity.purchases.reading import read_purchases
+from similarity.purchases.dataset import Purchases
+from similarity.purchases.reading.read import read_purchases
 
 _PACKAGE = Path(__file__).parent
 APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent

@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 
 from similarity import Recommender, Scoring, read_purchases
-from similarity.purchases.settings import Filters, Reading, changed
+from similarity.purchases.reading.options import Reading
+from similarity.purchases.settings import Filters
+from similarity.sections import changed
 from similarity.tables import File
 
 ROOT = Path(__file__).parents[1]

@@ -10,7 +10,7 @@ import pytest
 
 from similarity import Settings
 from similarity.cli import main
-from similarity.purchases.summary import pinned
+from similarity.purchases.reading.wording import pinned
 from tests.helpers import EXPORTS, read, shop
 
 PLAIN = EXPORTS / "plain_order_lines.csv"

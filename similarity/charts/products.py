@@ -14,7 +14,7 @@ import plotly.graph_objects as go
 
 from similarity.charts import theme
 from similarity.charts.theme import COLOUR, NEUTRAL
-from similarity.purchases.backtest import Result
+from similarity.purchases.backtest.verdict import Result
 
 MOST_BARS = 20
 _TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True)

@@ -7,7 +7,7 @@ from similarity.documents.corpus import read_corpus
 from similarity.documents.duplicates import near_duplicates
 from similarity.documents.neighbours import all_neighbours, rank
 from similarity.documents.space import FORMULAS, Space, Weighting
-from similarity.purchases.settings import changed
+from similarity.sections import changed
 from similarity.tables import FileOptions, listed
 from similarity.vectors import METRICS
 

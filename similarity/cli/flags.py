@@ -1,23 +1,10 @@
-"""Flags that several commands share, and the settings that they amount to."""
+"""Flags that several commands share."""
 
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable
 from typing import Any, get_args
 
-from similarity.purchases.settings import (
-    SEVERAL,
-    Basis,
-    Cleaning,
-    Columns,
-    Filters,
-    Layout,
-    Score,
-    Scoring,
-    Settings,
-    changed,
-)
-from similarity.purchases.summary import ROLES, RULES
-from similarity.tables import FileOptions, file_bytes
+from similarity.purchases.settings import Basis, Score
 
 AddCommand = Callable[..., ArgumentParser]
 
@@ -41,23 +28,6 @@ def add_file(parser: ArgumentParser) -> None:
     add("--header-row", type=int, metavar="N", help="from 1; 0 for no header")
 
 
-def add_reading(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="purchases: CSV, Excel or Parquet")
-    parser.add_argument("--settings", metavar="FILE", help="a TOML file; flags override it")
-    add_file(parser)
-    add = parser.add_argument_group("its contents (likewise; '' for no column)").add_argument
-    add("--layout", choices=get_args(Layout))
-    add("--decimal", choices=["point", "comma"])
-    add("--dates", choices=["day-first", "month-first"])
-    for role, title in ROLES.items():
-        action = "append" if role in SEVERAL else "store"
-        add(f"--{role.replace('_', '-')}-column", action=action, metavar="NAME", help=title.lower())
-    add = parser.add_argument_group("cleaning (all on unless turned off)").add_argument
-    for rule, meaning in RULES.items():
-        add(f"--{rule.replace('_', '-')}", action=BooleanOptionalAction, help=meaning.lower())
-    add("--keep", action="append", metavar="LABEL", help="a product that reads as a charge")
-
-
 def add_scoring(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("scoring").add_argument
     add("--by", choices=get_args(Basis), help="(order, if enough orders hold several products)")
@@ -65,8 +35,6 @@ def add_scoring(parser: ArgumentParser) -> None:
     add("--damping", type=float, metavar="N", help="shared orders that earn half the cosine (25)")
     add("--large-orders", type=float, metavar="0..1", help="how much they are discounted (0.5)")
     add("--popularity", type=float, metavar="0..1", help="lean towards best-sellers (0)")
-    add("--start", metavar="YYYY-MM-DD", help="first day to learn from")
-    add("--end", metavar="YYYY-MM-DD", help="last day to learn from")
 
 
 def add_filters(parser: ArgumentParser) -> None:
@@ -74,7 +42,6 @@ def add_filters(parser: ArgumentParser) -> None:
     add("--min-shared", type=positive, metavar="N")
     add("--category", choices=["any", "same", "other"])
     add("--never", action="append", metavar="PRODUCT", help="a code or a name; may be repeated")
-    add("--catalogue", metavar="FILE", help="a product export")
     add("--in-stock", action=BooleanOptionalAction)
     add("--variants", action=BooleanOptionalAction, help="of the product itself (no)")
     add("--borrow", action=BooleanOptionalAction, help="lists for products with no sales (yes)")
@@ -84,20 +51,3 @@ def given(arguments: Namespace, section: Any, suffix: str = "") -> dict[str, Any
     """The flags that were given, among those named after a section's settings."""
     values = {name: getattr(arguments, name + suffix, None) for name in section.__struct_fields__}
     return {name: value for name, value in values.items() if value is not None}
-
-
-def settings_of(arguments: Namespace) -> Settings:
-    base = Settings.from_toml(file_bytes(arguments.settings)) if arguments.settings else Settings()
-    reading = {
-        "file": given(arguments, FileOptions),
-        "layout": arguments.layout or base.reading.layout,
-        "columns": given(arguments, Columns, "_column"),
-        "cleaning": given(arguments, Cleaning),
-    }
-    return changed(
-        base,
-        top=getattr(arguments, "top", None) or base.top,
-        reading=reading,
-        scoring=given(arguments, Scoring),
-        filters=given(arguments, Filters),
-    )

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import msgspec
 import pandas as pd
 from tqdm import tqdm
 
@@ -45,6 +46,10 @@ def write(table: pd.DataFrame, output: str | None, inputs: Iterable[str | None])
 def say(text: str) -> None:
     """In UTF-8 whatever the locale, as the CSV is."""
     sys.stdout.buffer.write(f"{text}\n".encode())
+
+
+def say_json(value: object) -> None:
+    say(msgspec.json.format(msgspec.json.encode(value)).decode())
 
 
 def note(notes: Iterable[str]) -> None:

@@ -1,75 +1,101 @@
 """Take returns off the purchases that they undo."""
 
-from dataclasses import replace
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from similarity.purchases.lines import Lines
 
-
-def unmatched(lines: Lines, counted: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """The returns of something that their buyer never bought, in the lines that count."""
-    rows, pairs = _affected(lines)
-    rows, pairs = rows[counted[rows]], pairs[counted[rows]]
-    found = np.zeros(len(lines), dtype=bool)
-    found[rows] = ~pd.Series(pairs).isin(pairs[lines.quantity[rows] > 0]).to_numpy()
-    return found
-
-
-def net(lines: Lines, order_ids: Any) -> Lines:
-    """The same lines with what stayed bought: none is negative, and returns are at 0.
+def net(lines: pd.DataFrame, orders: "pd.Series[str] | None") -> pd.DataFrame:
+    """The lines that stayed bought, with their net quantity and amount.
 
     A return undoes its own order first, then the buyer's latest earlier purchases, then later ones.
+    `orders` are the orders' labels, which settle ties, or None where the files have no orders.
     """
-    rows, pairs = _affected(lines)
-    if not len(rows):
+    some = affected(lines)
+    if some.empty:
         return lines
-    some = lines.take(rows)
-    orders = np.zeros(len(rows), np.int32) if some.order is None else some.order
-    when = np.zeros(len(rows), np.int64) if some.date is None else some.date.astype(np.int64)
-    events = pd.DataFrame({"pair": pairs, "order": orders, "when": when, "row": rows})
-    if some.order is None:
-        events["order"] = when
-    events = (
-        events.assign(quantity=some.quantity)
-        .sort_values("when", kind="stable")
-        .groupby(["pair", "order"], as_index=False, sort=False)
-        .agg(when=("when", "first"), row=("row", "first"), quantity=("quantity", "sum"))
-    )
-    if some.order is not None:
-        events["order"] = label_ranks(order_ids, events["order"].to_numpy())
-    events = events.assign(back=events.quantity < 0).sort_values(["pair", "when", "back", "order"])
-
+    events = _events(some, orders)
     # Picture a stack: a purchase survives as far as the level never again falls below it.
     level = events.groupby("pair").quantity.cumsum()
     lowest_later = level[::-1].groupby(events.pair[::-1]).cummin()[::-1]
-    left = (lowest_later - (level - events.quantity).clip(lower=0)).round(9)
+    left = (lowest_later - (level - events.quantity).clip(lower=0)).round(9).clip(lower=0)
 
-    quantity = lines.quantity.copy()
-    quantity[rows] = 0
-    quantity[events.row] = left.clip(lower=0)
-    return replace(lines, quantity=quantity)
+    net_values = {"quantity": left}
+    if "amount" in lines:
+        net_values["amount"] = _net_amounts(events, left)
+    stays = np.ones(len(lines), dtype=bool)
+    stays[some.index] = False
+    stays[events.line[left > 0]] = True
+    bought = lines[stays]
+    for name, values in net_values.items():
+        bought.loc[events.line[left > 0], name] = values[left > 0].to_numpy()
+    return bought.reset_index(drop=True)
 
 
-def label_ranks(labels: Any, codes: NDArray[np.int32]) -> NDArray[np.intp]:
+def unmatched(lines: pd.DataFrame, counted: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The returns of something that their buyer never bought, in the lines that count."""
+    some = affected(lines)
+    some = some[counted[some.index]]
+    found = np.zeros(len(lines), dtype=bool)
+    found[some.index] = ~some.pair.isin(some.pair[some.quantity > 0])
+    return found
+
+
+def affected(lines: pd.DataFrame) -> pd.DataFrame:
+    """The lines whose buyer returned their product, with a number for each such `pair`."""
+    keys = ["buyer", "variant" if "variant" in lines else "product"]
+    returned = lines.loc[lines.quantity < 0, keys].drop_duplicates()
+    returner = np.zeros(lines.buyer.to_numpy().max(initial=0) + 1, dtype=bool)
+    returner[returned.buyer] = True
+    theirs = lines.loc[returner[lines.buyer], keys].reset_index(names="line")
+    pairs = theirs.merge(returned.assign(pair=np.arange(len(returned))), on=keys)
+    return lines.iloc[pairs.line].assign(pair=pairs.pair.to_numpy())
+
+
+def label_ranks(labels: "pd.Series[str]", codes: "pd.Series[int]") -> NDArray[np.intp]:
     """Where each code's label stands among the others, shorter first, so that 9 comes before 10."""
     distinct, places = np.unique(codes, return_inverse=True)
-    text = labels.take(distinct).to_pandas()
+    text = labels.take(distinct).reset_index(drop=True)
     order = pd.DataFrame({"size": text.str.len(), "text": text}).sort_values(["size", "text"]).index
     return np.argsort(order.to_numpy())[places]
 
 
-def _affected(lines: Lines) -> tuple[NDArray[np.intp], NDArray[np.int64]]:
-    """The lines whose buyer returned their product, and a number for each such pair."""
-    returns = lines.quantity < 0
-    if not returns.any():
-        return np.zeros(0, np.intp), np.zeros(0, np.int64)
-    returners = np.zeros(lines.buyer.max() + 1, dtype=bool)
-    returners[lines.buyer[returns]] = True
-    rows = np.flatnonzero(returners[lines.buyer])
-    pairs = lines.buyer[rows].astype(np.int64) << 32 | lines.product[rows]
-    affected = pd.Series(pairs).isin(pairs[returns[rows]]).to_numpy()
-    return rows[affected], pairs[affected]
+def _events(some: pd.DataFrame, orders: "pd.Series[str] | None") -> pd.DataFrame:
+    """What each order did to each pair, in the order in which it happened."""
+    when = some.date.to_numpy().astype(np.int64) if "date" in some else 0
+    amount = some.amount if "amount" in some else 0.0
+    sold = some.quantity > 0
+    steps = some[["pair", "order", "quantity"]].assign(
+        line=some.index,
+        when=when,
+        sold=some.quantity.where(sold, 0),
+        paid=np.where(sold, amount, 0),
+        refunded=np.where(sold, 0, np.abs(amount)),
+        unpriced=~sold & (amount == 0),
+    )
+    if orders is None:  # only the dates tell a customer's visits apart
+        steps["order"] = when
+    events = (
+        steps.assign(back=~sold)
+        .sort_values(["back", "when"], kind="stable")
+        .groupby(["pair", "order"], as_index=False, sort=False)
+        .agg(
+            {"when": "first", "line": "first", "unpriced": "any"}
+            | dict.fromkeys(["quantity", "sold", "paid", "refunded"], "sum")
+        )
+    )
+    if orders is not None:
+        events["order"] = label_ranks(orders, events["order"])
+    return events.assign(back=events.quantity < 0).sort_values(["pair", "when", "back", "order"])
+
+
+def _net_amounts(events: pd.DataFrame, left: "pd.Series[float]") -> "pd.Series[float]":
+    """What a pair's buyer paid less what they got back, shared among the purchases that stayed.
+
+    A return that states no amount is valued at the price that was paid.
+    """
+    at_price_paid = (events.paid * left / events.sold).fillna(0)
+    pairs = events.assign(kept=at_price_paid).groupby("pair")
+    totals = pairs[["paid", "refunded", "kept", "unpriced"]].transform("sum")
+    scale = (totals.paid - totals.refunded).clip(lower=0) / totals.kept
+    return at_price_paid * scale.where((totals.unpriced == 0) & (totals.kept > 0), 1)

@@ -1,60 +1,19 @@
 """Every choice that shapes the output, and the TOML file that keeps them."""
 
 from datetime import date
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 import msgspec
-import numpy as np
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from similarity.errors import InputError
-from similarity.tables import FileOptions, decode
+from similarity.purchases.reading.options import Reading
+from similarity.sections import Section, plainly
+from similarity.tables import decode
 
-Layout = Literal["lines", "product-rows", "buyer-rows", "baskets"]
 Basis = Literal["order", "customer"]
 Score = Literal["damped", "binary", "quantity"]
-SEVERAL = ("status", "returned")  # the roles that take every column that fits
-T = TypeVar("T")
-
-
-class Section(Struct, frozen=True, forbid_unknown_fields=True):
-    """Frozen, so that it can key a cache, and strict, so that a misspelt setting is an error."""
-
-
-class Columns(Section, frozen=True):
-    """The column in each role. None asks for a guess, and an empty value for no column."""
-
-    product_id: str | None = None
-    product: str | None = None
-    customer: str | None = None
-    order: str | None = None
-    quantity: str | None = None
-    date: str | None = None
-    price: str | None = None
-    category: str | None = None
-    status: tuple[str, ...] | None = None
-    kind: str | None = None  # sale, refund, payment...
-    cancelled: str | None = None  # filled only where the order was cancelled
-    returned: tuple[str, ...] | None = None  # amounts to take off the quantity
-    parent: str | None = None  # filled only on a line that is part of another
-
-
-class Cleaning(Section, frozen=True):
-    carry_down: bool = True
-    add_repeats: bool = True
-    net_returns: bool = True
-    drop_cancelled: bool = True
-    drop_charges: bool = True
-    keep_guests: bool = True
-    merge_names: bool = True
-    keep: tuple[str, ...] = ()  # labels that are products, though they read as charges
-
-
-class Reading(Section, frozen=True):
-    file: FileOptions = FileOptions()
-    layout: Layout | None = None
-    columns: Columns = Columns()
-    cleaning: Cleaning = Cleaning()
+Level = Literal["variant", "product", "category"]
 
 
 class Scoring(Section, frozen=True):
@@ -68,7 +27,7 @@ class Scoring(Section, frozen=True):
 
 
 class Filters(Section, frozen=True):
-    """The dates limit what is learnt. The rest limit only what is suggested."""
+    """The dates, `where` and `level` shape what is learnt. The rest limit what is suggested."""
 
     start: date | None = None
     end: date | None = None
@@ -78,12 +37,15 @@ class Filters(Section, frozen=True):
     in_stock: bool = False
     variants: bool = False  # of the product itself
     borrow: bool = True
+    where: tuple[str, ...] = ()  # each like Country=France
+    level: Level | None = None  # None: as the file's codes or names have it
 
 
 class Settings(Section, frozen=True):
-    version: Literal[1] = 1
+    version: Literal[2] = 2
     top: Annotated[int, Meta(ge=1, le=1000)] = 10
     catalogue: bool = False  # whether the output rests on a catalogue file
+    catalogue_encoding: str | None = None
     reading: Reading = Reading()
     scoring: Scoring = Scoring()
     filters: Filters = Filters()
@@ -95,33 +57,28 @@ class Settings(Section, frozen=True):
     @classmethod
     def from_toml(cls, data: bytes) -> "Settings":
         try:
-            return msgspec.toml.decode(decode(data, None), type=cls)
+            values = msgspec.toml.decode(decode(data, None))
+            if values.get("version", 1) == 1:
+                values = _overlaid(_VERSION_1, values) | {"version": 2}
+            return msgspec.convert(values, cls)
         except (msgspec.DecodeError, RecursionError) as error:
-            raise InputError(f"The settings file cannot be used: {_plainly(error)}") from error
+            raise InputError(f"The settings file cannot be used: {plainly(error)}") from error
 
 
-def changed(settings: T, **changes: Any) -> T:
-    """A checked copy with some values changed. A dict changes part of a section."""
-    values = msgspec.to_builtins(settings, enc_hook=_number)
-    for name, value in changes.items():
-        part = isinstance(value, dict)
-        values[name] = changed(getattr(settings, name), **value) if part else value
-    try:
-        return msgspec.convert(msgspec.to_builtins(values, enc_hook=_number), type(settings))
-    except msgspec.ValidationError as error:
-        raise InputError(f"That setting cannot be used: {_plainly(error)}") from error
+_VERSION_1 = {"reading": {"cleaning": {"merge_case": False}}}
+"""What a file of version 1 meant by leaving a key out, where that is not today's default."""
 
 
-def _number(value: Any) -> Any:
-    return value.item() if isinstance(value, np.generic) else str(value)
+def _overlaid(below: Any, above: Any) -> Any:
+    if not (isinstance(below, dict) and isinstance(above, dict)):
+        return above
+    return below | {name: _overlaid(below.get(name), value) for name, value in above.items()}
 
 
-def _present(values: dict[str, Any]) -> dict[str, Any]:
+def _present(value: Any) -> Any:
     """TOML has no None."""
-    return {
-        k: _present(v) if isinstance(v, dict) else v for k, v in values.items() if v is not None
-    }
-
-
-def _plainly(error: Exception) -> str:
-    return str(error).replace("- at `$.", "for `").replace("Object contains ", "") + "."
+    if isinstance(value, dict):
+        return {name: _present(part) for name, part in value.items() if part is not None}
+    if isinstance(value, list | tuple):
+        return [_present(part) for part in value]
+    return value

@@ -7,7 +7,7 @@ import pandas as pd
 
 from similarity.documents.lengths import LengthView
 from similarity.documents.space import Space, Weighting
-from similarity.purchases.recommender import Recommender
+from similarity.purchases.answers.together import Recommender
 from similarity.sharing.snapshot import Snapshot
 from similarity.vectors import METRICS, Metric
 

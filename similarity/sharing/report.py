@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from similarity.charts import theme, vectors
 from similarity.geometry import LETTERS, Scene
-from similarity.purchases import evidence
+from similarity.purchases.answers import evidence
 from similarity.sharing import contents
 from similarity.sharing.snapshot import Snapshot
 

@@ -5,8 +5,8 @@ from scipy import stats
 from sklearn.metrics import ndcg_score
 
 from similarity import Recommender, backtest, read_purchases, tune
-from similarity.purchases.metrics import Trial, ndcg
-from similarity.purchases.splits import split
+from similarity.purchases.backtest.measures import Trial, ndcg
+from similarity.purchases.backtest.splits import split
 from tests.helpers import read, shop
 
 

@@ -12,7 +12,7 @@ LINES = "order,customer,product,quantity\n"
 def by_order(text):
     purchases = read(text)
     matrix = purchases.matrix("order")
-    orders = [str(purchases.order_ids[code]) for code in matrix.codes]
+    orders = [str(purchases.orders[code]) for code in matrix.codes]
     return dict(zip(orders, matrix.quantities.toarray()[0], strict=True))
 
 

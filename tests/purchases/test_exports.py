@@ -7,7 +7,7 @@ import pytest
 
 from similarity import cosine
 from similarity.errors import InputError
-from similarity.purchases.reading import read_purchases
+from similarity.purchases.reading.read import read_purchases
 
 EXPORTS = Path(__file__).parent / "exports"
 EXPECTED = json.loads((EXPORTS / "expected.json").read_text(encoding="utf-8"))["files"]

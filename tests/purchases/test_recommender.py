@@ -15,8 +15,8 @@ from similarity import (
     recommend,
     samples,
 )
-from similarity.purchases import evidence, offers, overview
-from similarity.purchases.settings import changed
+from similarity.purchases.answers import evidence, list_views, offers
+from similarity.sections import changed
 from tests.helpers import ROOT, from_rows, read, scores, shop
 
 
@@ -190,14 +190,14 @@ def test_the_overview_says_why_lists_are_short():
     rows = {"A": [1, 1, 0], "B": [1, 1, 0], "C": [0, 1, 0], "D": [0, 0, 1], "E": [0, 0, 0]}
     recommender = from_rows(filters=Filters(never=("C",)), **rows)
     lists = recommender.table(2)
-    assert sorted(overview.list_lengths(recommender, lists, 2).values.tolist()) == [
+    assert sorted(list_views.list_lengths(recommender, lists, 2).values.tolist()) == [
         ["Full", "", 1],
         ["None", "no other product has any customer in common with it", 1],
         ["None", "no sales are left after returns and dates", 1],
         ["Short", "the filters remove the rest", 2],
     ]
     assert (
-        overview.strongest_pairs(lists)["product"] + overview.strongest_pairs(lists).similar
+        list_views.strongest_pairs(lists)["product"] + list_views.strongest_pairs(lists).similar
     ).tolist() == ["AB", "CA", "CB"]
 
 
@@ -229,7 +229,7 @@ def test_a_version_1_settings_file_opens():
     [
         ("tpo = 3", "tpo"),
         ("top = 0", ">= 1"),
-        ("version = 2", "version"),
+        ("version = 3", "version"),
         ("top =", "line 1|end of"),
     ],
 )

@@ -1,9 +1,9 @@
 import pytest
 
 from similarity import Filters, InputError, Recommender, read_catalogue
-from similarity.purchases import evidence
-from similarity.purchases.catalogue import COMPLEMENTARY
-from similarity.purchases.shop import shop_file
+from similarity.purchases.answers import evidence
+from similarity.purchases.shop.catalogue import COMPLEMENTARY
+from similarity.purchases.shop.imports import shop_file
 from tests.helpers import file, read
 
 ORDERS = "order,sku\n" + "".join(

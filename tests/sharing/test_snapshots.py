@@ -8,7 +8,7 @@ from similarity import InputError, Recommender, read_purchases
 from similarity.documents.corpus import Corpus, read_corpus
 from similarity.documents.neighbours import all_neighbours
 from similarity.documents.space import Space
-from similarity.purchases.catalogue import read_catalogue
+from similarity.purchases.shop.catalogue import read_catalogue
 from similarity.sharing import contents, report
 from similarity.sharing import snapshot as format_
 from similarity.sharing.snapshot import Snapshot

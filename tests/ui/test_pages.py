@@ -3,7 +3,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from similarity import InputError, Settings
-from similarity.purchases.settings import changed
+from similarity.sections import changed
 from similarity.ui import work
 from similarity.ui.options import Options
 from tests.helpers import EXPORTS, ROOT, shop

@@ -1,5 +1,1 @@
-"""A purchase file to clean order lines and a receipt."""
-
-from similarity.purchases.reading.read import outline, read_purchases
-
-__all__ = ["outline", "read_purchases"]
+"""A shop's files to one dataset and a receipt. `read.py` gives the stages in order."""

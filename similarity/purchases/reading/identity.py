@@ -69,7 +69,7 @@ def products(
         table.id.map(_commonest(seen.id, seen.name, seen.lines)).astype("str").fillna(table.id)
     )
     table["category"] = "" if category is None else _categories(product, category, len(ids))
-    return table.astype("str"), product
+    return table.assign(parent="", parent_name="").astype("str"), product
 
 
 def folded(names: "pd.Series[str]") -> "pd.Series[str]":

@@ -4,21 +4,23 @@ from dataclasses import replace
 from functools import partial, reduce
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from similarity.errors import InputError
 from similarity.purchases import netting
-from similarity.purchases.data import Purchases
-from similarity.purchases.lines import Lines
-from similarity.purchases.reading import baskets, cleaning, identity, roles
+from similarity.purchases.dataset import Purchases
+from similarity.purchases.reading import clean, identity, roles
 from similarity.purchases.reading.carry import Fields, carry_down
-from similarity.purchases.reading.cleaning import Sieve
-from similarity.purchases.reading.flat import Flat, Plan
-from similarity.purchases.reading.layouts import guess_layout, plan
+from similarity.purchases.reading.clean import Sieve
+from similarity.purchases.reading.layout import baskets
+from similarity.purchases.reading.layout.choice import guess_layout, plan
+from similarity.purchases.reading.layout.flat import Flat, Plan
+from similarity.purchases.reading.options import Columns, Layout, Reading
+from similarity.purchases.reading.receipt import EMPTY, Outline, Reason, Receipt
 from similarity.purchases.reading.vocabulary import names_product
-from similarity.purchases.receipt import EMPTY, Outline, Reason, Receipt
-from similarity.purchases.settings import Columns, Layout, Reading
-from similarity.tables import Column, Source, Table, parse_dates, read_table
+from similarity.purchases.settings import Basis
+from similarity.tables import Column, Source, Table, parse_dates, parse_numbers, read_table
 
 AS_IT_COMES = Reading()
 _ROUNDED = r"^\d(?:[.,]\d+)?e\+\d\d$"
@@ -48,8 +50,8 @@ def read_purchases(source: Source, reading: Reading = AS_IT_COMES) -> Purchases:
         one.get("product_id"), one.get("product"), one.get("category"), rules.merge_names
     )
     sieve.set_aside(Reason.NO_PRODUCT, product < 0)
-    sieve.set_aside(Reason.NOT_A_LINE, cleaning.not_lines(fields, found, size))
-    charge = cleaning.charges(products, rules.keep) & rules.drop_charges
+    sieve.set_aside(Reason.NOT_A_LINE, clean.not_lines(fields, found, size))
+    charge = clean.charges(products, rules.keep) & rules.drop_charges
     charged = np.append(charge, False)[product] & sieve.kept
     sieve.set_aside(Reason.NOT_A_PRODUCT, charged)
     _refuse_misreads(table, flat, found, one, sieve)
@@ -57,17 +59,23 @@ def read_purchases(source: Source, reading: Reading = AS_IT_COMES) -> Purchases:
     dates, date_note = None, ""
     if "date" in one:
         dates, date_note = parse_dates(one["date"].blanked(~sieve.kept), reading.file.dates)
-    quantity = cleaning.quantities(fields, sieve.kept, reading.file, table.grid.decimal)
+    quantity = clean.quantities(fields, sieve.kept, reading.file, table.grid.decimal)
     customer, order = one.get("customer"), one.get("order")
     if customer is not None and layout == "lines":
         customer = identity.customers(customer, order is not None)
     if order is not None:
         order = identity.orders(order, dates, sieve.kept & (quantity > 0))
     customer_codes, order_codes, order_ids = identity.buyers(customer, order)
-    lines = Lines(product, quantity, customer_codes, order_codes, _if_any(dates))
+    buyer = order_codes if customer_codes is None else customer_codes
+    assert buyer is not None
+    basket = buyer if order_codes is None else order_codes
+    columns = {"product": product, "buyer": buyer, "order": basket, "quantity": quantity}
+    lines = pd.DataFrame(columns, copy=False)
+    if _if_any(dates) is not None:
+        lines["date"] = dates
 
     if rules.drop_cancelled:
-        sieve.set_aside(Reason.CANCELLED, cleaning.cancelled(fields, lines))
+        sieve.set_aside(Reason.CANCELLED, clean.cancelled(fields, lines))
     unreadable = np.flatnonzero(np.isnan(quantity) & sieve.kept)
     sieve.set_aside(Reason.UNREADABLE, np.isnan(quantity))
     real = np.zeros(len(products), dtype=bool)
@@ -76,7 +84,7 @@ def read_purchases(source: Source, reading: Reading = AS_IT_COMES) -> Purchases:
     if customer is not None and not rules.keep_guests:
         sieve.set_aside(Reason.GUEST, ~customer.filled)
     if not rules.add_repeats:
-        sieve.set_aside(Reason.REPEAT, cleaning.repeats(lines, sieve.kept))
+        sieve.set_aside(Reason.REPEAT, clean.repeats(lines, sieve.kept))
     if not rules.net_returns:
         sieve.set_aside(Reason.RETURN, quantity < 0)
     sieve.set_aside(Reason.UNMATCHED, netting.unmatched(lines, sieve.kept))
@@ -104,10 +112,26 @@ def read_purchases(source: Source, reading: Reading = AS_IT_COMES) -> Purchases:
         raise InputError(
             " ".join([f"No purchases are left. Rows set aside: {reasons}.", *receipt.notes])
         )
-    lines = lines if sieve.kept.all() else lines.take(sieve.kept)
-    lines = replace(lines, product=(np.cumsum(real, dtype=np.int32) - 1)[lines.product])
-    customer_ids = None if customer is None else customer.values
-    return Purchases(products[real].reset_index(drop=True), lines, customer_ids, order_ids, receipt)
+    lines["product"] = (np.cumsum(real, dtype=np.int32) - 1)[product]
+    prices = fields.get("price", [])
+    if prices:
+        price = parse_numbers(prices[0], "", "point", None)
+        if np.isfinite(price[sieve.kept]).all() and found["price"][0] in (
+            "UnitPrice",
+            "price",
+            "amount",
+        ):
+            lines["amount"] = np.abs(price) * (
+                np.sign(quantity) if found["price"][0] == "amount" else quantity
+            )
+            lines["currency"] = pd.Categorical.from_codes(np.zeros(size, np.int8), pd.Index([""]))
+    lines = lines[sieve.kept].reset_index(drop=True)
+    names = pd.Series([] if customer is None else customer.values, dtype="str")
+    ids = names.reindex(range(buyer.max() + 1), fill_value="")
+    buyers = pd.DataFrame({"id": ids, "guest": ids == ""})
+    orders = ids if order is None else pd.Series(order_ids, dtype="str")
+    bases: list[Basis] = [b for b in ("order", "customer") if b in one]
+    return Purchases(lines, products[real].reset_index(drop=True), buyers, orders, bases, receipt)
 
 
 def _open(source: Source, reading: Reading) -> tuple[Table, Layout, Plan]:

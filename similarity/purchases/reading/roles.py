@@ -6,8 +6,8 @@ import numpy as np
 from msgspec.structs import asdict
 
 from similarity.errors import InputError
+from similarity.purchases.reading.options import SEVERAL, Columns
 from similarity.purchases.reading.vocabulary import DATA, DOUBTFUL, QUALIFIED, cells, roles_of
-from similarity.purchases.settings import SEVERAL, Columns
 from similarity.tables import Column, Table, header_key, is_number, listed
 
 Roles = dict[str, list[str]]

@@ -11,7 +11,7 @@ from similarity import samples
 from similarity.documents.corpus import Corpus, outline, read_corpus
 from similarity.documents.space import FORMULAS, Space, Weighting
 from similarity.errors import InputError
-from similarity.purchases.settings import changed
+from similarity.sections import changed
 from similarity.tables import FileOptions, listed
 from similarity.ui import file_options, links, text, uploads, widgets, work
 from similarity.ui.file_options import bound, override

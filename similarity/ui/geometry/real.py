@@ -3,7 +3,7 @@
 import streamlit as st
 
 from similarity.documents.space import Weighting
-from similarity.purchases.recommender import Recommender
+from similarity.purchases.answers.together import Recommender
 from similarity.samples import groceries
 from similarity.ui import links, vector_links, work
 from similarity.ui.documents.source import sample_space

@@ -10,10 +10,11 @@ import pandas as pd
 import streamlit as st
 from msgspec.structs import replace
 
-from similarity.purchases.catalogue import enrich
-from similarity.purchases.recommender import Recommender
-from similarity.purchases.settings import Filters, Scoring, Settings, changed
-from similarity.purchases.summary import pinned
+from similarity.purchases.answers.together import Recommender
+from similarity.purchases.reading.wording import pinned
+from similarity.purchases.settings import Filters, Scoring, Settings
+from similarity.purchases.shop.catalogue import enrich
+from similarity.sections import changed
 from similarity.ui import links, work
 from similarity.ui.links import Link
 from similarity.ui.options import Options

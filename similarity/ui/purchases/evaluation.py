@@ -8,8 +8,8 @@ import pandas as pd
 import streamlit as st
 
 from similarity.charts import products as charts
-from similarity.purchases.backtest import Result, backtest, tune
-from similarity.purchases.data import Purchases
+from similarity.purchases.backtest.verdict import Result, backtest, tune
+from similarity.purchases.dataset import Purchases
 from similarity.purchases.settings import Scoring
 from similarity.ui import widgets, work
 from similarity.ui.purchases import saved
@@ -54,7 +54,7 @@ def show(bench: Bench) -> None:
 
 def _run(bench: Bench, job: Callable[[Purchases, Scoring, Progress], T], label: str) -> T:
     recommender = bench.recommender
-    purchases = bench.data.purchases.between(recommender.filters.start, recommender.filters.end)
+    purchases = recommender.purchases
     widest = purchases.matrix(purchases.bases[-1]).presence
     with (
         st.spinner(f"{label}…"),

@@ -2,14 +2,15 @@
 
 import streamlit as st
 
-from similarity.purchases import evidence, overview, shop
+from similarity.purchases.answers import evidence, list_views
+from similarity.purchases.shop import imports
 from similarity.tables.write import SHEET_ROWS
 from similarity.ui import text, widgets, work
 from similarity.ui.purchases import suggestions
 from similarity.ui.purchases.controls import Bench
 from similarity.ui.widgets import number
 
-SHOPS: dict[shop.Shop, str] = {
+SHOPS: dict[imports.Shop, str] = {
     "woocommerce": "WooCommerce cross-sells",
     "shopify": "Shopify complementary products",
 }
@@ -40,7 +41,7 @@ def show(bench: Bench) -> None:
     lengths = work.remember(
         "lengths",
         (bench.key, bench.top),
-        lambda: overview.list_lengths(bench.recommender, lists, bench.top),
+        lambda: list_views.list_lengths(bench.recommender, lists, bench.top),
     )
     widgets.table(lengths, {"list": "List", "products": number("Products"), "why": "Why"})
     st.subheader("The strongest pairs", anchor=False)
@@ -50,7 +51,7 @@ def show(bench: Bench) -> None:
         **suggestions.columns(bench.recommender.by),
     }
     widgets.table(
-        overview.strongest_pairs(lists),
+        list_views.strongest_pairs(lists),
         columns | {"lift": number("Times the usual rate", "%.1f"), "caution": "Caution"},
     )
 
@@ -68,12 +69,12 @@ def show(bench: Bench) -> None:
 def _shop(bench: Bench, shopify: bool) -> None:
     which = st.radio("Import file", list(SHOPS), int(shopify), SHOPS.__getitem__, horizontal=True)
 
-    def make() -> shop.ShopFile:
+    def make() -> imports.ShopFile:
         with (
             work.room_to_compare(bench.recommender.index, 5 * bench.top),
             work.progress("Matching the catalogue") as progress,
         ):
-            return shop.shop_file(bench.recommender, which, bench.top, progress)
+            return imports.shop_file(bench.recommender, which, bench.top, progress)
 
     made = work.remember("shop", (bench.key, bench.top, which), make)
     st.caption(

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from similarity.purchases import offers
+from similarity.purchases.answers import offers
 from similarity.ui import links, widgets, work
 from similarity.ui.options import Options
 from similarity.ui.purchases.controls import Bench

@@ -8,11 +8,11 @@ import pandas as pd
 import streamlit as st
 
 from similarity.errors import InputError
-from similarity.purchases import summary
-from similarity.purchases.data import Purchases
-from similarity.purchases.reading import outline
-from similarity.purchases.receipt import Outline
-from similarity.purchases.settings import SEVERAL, Reading
+from similarity.purchases.dataset import Purchases
+from similarity.purchases.reading import wording
+from similarity.purchases.reading.options import SEVERAL, Reading
+from similarity.purchases.reading.read import outline
+from similarity.purchases.reading.receipt import Outline
 from similarity.tables import File
 from similarity.ui import file_options, widgets, work
 from similarity.ui.file_options import bound, override
@@ -23,7 +23,7 @@ def show(purchases: Purchases, reading: Reading) -> None:
     receipt = purchases.receipt
     rows, rules = st.columns(2, gap="large")
     with rows:
-        st.write(f"**{summary.balance(purchases)}**")
+        st.write(f"**{wording.balance(purchases)}**")
         if receipt.set_aside:
             reasons = pd.DataFrame(receipt.set_aside.items(), columns=["reason", "rows"])
             widgets.table(reasons, {"reason": "Set aside because", "rows": widgets.number("Rows")})
@@ -50,7 +50,7 @@ def repair(file: File, reading: Reading) -> None:
 
 
 def _rules(reading: Reading) -> None:
-    for rule, label in summary.RULES.items():
+    for rule, label in wording.RULES.items():
         st.toggle(
             label, **bound(rule, getattr(reading.cleaning, rule), partial(_set, "cleaning", rule))
         )
@@ -63,11 +63,11 @@ def _controls(reading: Reading, known: Outline | None, roles: dict[str, list[str
         st.write("**The role of each column**")
         with st.container(horizontal=True):
             with st.container(width=416):
-                guess = "" if reading.layout else summary.LAYOUTS[known.layout]
+                guess = "" if reading.layout else wording.LAYOUTS[known.layout]
                 override(
-                    "Layout", summary.LAYOUTS, reading.layout, lambda v: correct(layout=v), guess
+                    "Layout", wording.LAYOUTS, reading.layout, lambda v: correct(layout=v), guess
                 )
-            for role in summary.ROLES:
+            for role in wording.ROLES:
                 with st.container(width=200):
                     _role(role, getattr(reading.columns, role), known.columns[:500], roles)
     st.write("**How the file is written**")
@@ -82,7 +82,7 @@ def _role(role: str, value: Any, columns: list[str], roles: dict[str, list[str]]
     if role in SEVERAL:
         shown = found if value is None else [name for name in value if name]
         st.multiselect(
-            summary.ROLES[role],
+            wording.ROLES[role],
             [*dict.fromkeys([*columns, *shown])],
             placeholder="None",
             **bound(role, shown, change),
@@ -90,7 +90,7 @@ def _role(role: str, value: Any, columns: list[str], roles: dict[str, list[str]]
         return
     guess = "" if roles is None or value is not None else next(iter(found), "None")
     override(
-        summary.ROLES[role], {"": "None"} | {name: name for name in columns}, value, change, guess
+        wording.ROLES[role], {"": "None"} | {name: name for name in columns}, value, change, guess
     )
 
 

@@ -6,7 +6,9 @@ import streamlit as st
 from msgspec.structs import asdict
 
 from similarity.errors import InputError
-from similarity.purchases.settings import Filters, Reading, Scoring, Settings, changed
+from similarity.purchases.reading.options import Reading
+from similarity.purchases.settings import Filters, Scoring, Settings
+from similarity.sections import changed
 from similarity.ui import links, uploads
 from similarity.ui.links import Link, Param
 

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from similarity.purchases import evidence
+from similarity.purchases.answers import evidence
 from similarity.purchases.settings import Scoring
 from similarity.sharing import contents, report
 from similarity.sharing.snapshot import Snapshot

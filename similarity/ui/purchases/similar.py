@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from similarity.charts import products as charts
-from similarity.purchases import evidence, overview
+from similarity.purchases.answers import evidence, list_views
 from similarity.ui import vector_links, widgets, work
 from similarity.ui.purchases import suggestions
 from similarity.ui.purchases.controls import Bench
@@ -17,7 +17,7 @@ def show(bench: Bench) -> None:
     recommender, top = bench.recommender, bench.top
     row, pairs = recommender.find(bench.product), recommender.similar(bench.product, top)
     if len(pairs) < top:
-        (reason,) = overview.shortfalls(recommender, np.array([row]), np.array([len(pairs)]), top)
+        (reason,) = list_views.shortfalls(recommender, np.array([row]), np.array([len(pairs)]), top)
         if pairs.empty:
             st.info(f"This product has no suggestions: {reason}.")
             return
@@ -51,7 +51,7 @@ def show(bench: Bench) -> None:
             "in all, of which these overlap most. The cosine compares two rows."
         )
         names = {"_index": st.column_config.Column(width="medium")}  # however long they are
-        excerpt = overview.matrix_excerpt(recommender, rows)
+        excerpt = list_views.matrix_excerpt(recommender, rows)
         st.dataframe(excerpt, height="content", column_config=names)
     with heatmap:
         st.subheader("Each against each", anchor=False)
@@ -59,4 +59,4 @@ def show(bench: Bench) -> None:
         st.caption(
             f"The plain cosine of {measure}: 1 for rows in proportion, 0 for nothing in common."
         )
-        st.html(charts.heatmap(overview.cosines(recommender, rows)))
+        st.html(charts.heatmap(list_views.cosines(recommender, rows)))

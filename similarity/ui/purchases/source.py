@@ -8,11 +8,12 @@ import streamlit as st
 
 from similarity import samples
 from similarity.errors import InputError
-from similarity.purchases import summary
-from similarity.purchases.catalogue import Catalogue, read_catalogue
-from similarity.purchases.data import Purchases
-from similarity.purchases.reading import read_purchases
-from similarity.purchases.settings import Reading, Score
+from similarity.purchases.dataset import Purchases
+from similarity.purchases.reading import wording
+from similarity.purchases.reading.options import Reading
+from similarity.purchases.reading.read import read_purchases
+from similarity.purchases.settings import Score
+from similarity.purchases.shop.catalogue import Catalogue, read_catalogue
 from similarity.ui import links, text, uploads, widgets, work
 from similarity.ui.links import Link
 from similarity.ui.purchases import receipt, saved
@@ -82,7 +83,7 @@ def _upload(link: Link) -> Data:
         st.error(text.literal(str(error)))
         receipt.repair(file, reading)
         st.stop()
-    st.caption(f"{summary.headline(purchases)} · {summary.balance(purchases)} (see Your file)")
+    st.caption(f"{wording.headline(purchases)} · {wording.balance(purchases)} (see Your file)")
     for note in purchases.receipt.notes:
         st.info(text.literal(note))
     return Data("upload", (key, uploads.identity("catalogue")), purchases, reading, _catalogue())

@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from similarity.charts import products as charts
-from similarity.purchases import evidence
+from similarity.purchases.answers import evidence
 from similarity.purchases.settings import Scoring
 from similarity.ui import links, widgets
 from similarity.ui.links import Link

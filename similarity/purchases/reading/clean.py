@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from similarity.purchases.lines import Lines
 from similarity.purchases.reading.carry import Fields
+from similarity.purchases.reading.receipt import USED, Reason
 from similarity.purchases.reading.vocabulary import cells
-from similarity.purchases.receipt import USED, Reason
 from similarity.tables import Column, FileOptions, decimal_marks, parse_numbers
 
 Mask = NDArray[np.bool_]
@@ -81,7 +80,7 @@ def quantities(
     return quantity
 
 
-def cancelled(fields: Fields, lines: Lines) -> Mask:
+def cancelled(fields: Fields, lines: pd.DataFrame) -> Mask:
     """Lines of cancelled or refunded orders. A return so marked is still netted, unless the
     purchase that it undoes is marked too."""
     found = np.zeros(len(lines), dtype=bool)
@@ -89,17 +88,16 @@ def cancelled(fields: Fields, lines: Lines) -> Mask:
         found |= status.matches(cells("cancelled"))
     for flag in fields.get("cancelled", []):
         found |= _ticked(flag)
-    returns = found & (lines.quantity < 0)
+    returns = found & (lines.quantity.to_numpy() < 0)
     if returns.any():
-        pairs = lines.buyer.astype(np.int64) << 32 | lines.product
+        pairs = lines.groupby(["buyer", "product"]).ngroup().to_numpy()
         found[returns] = np.isin(pairs[returns], pairs[found & ~returns])
     return found
 
 
-def repeats(lines: Lines, kept: Mask) -> Mask:
+def repeats(lines: pd.DataFrame, kept: Mask) -> Mask:
     """Lines equal to an earlier one in product, buyer, order, date and quantity."""
-    columns = {name: values for name, values in vars(lines).items() if values is not None}
-    return pd.DataFrame(columns | {"kept": kept}).duplicated().to_numpy()
+    return lines.assign(kept=kept).duplicated().to_numpy()
 
 
 def _ticked(column: Column) -> Mask:

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from similarity.purchases.data import Purchases
-from similarity.purchases.settings import SEVERAL, Layout, Reading, changed
+from similarity.purchases.dataset import Purchases
+from similarity.purchases.reading.options import SEVERAL, Layout, Reading
+from similarity.sections import changed
 
 LAYOUTS: dict[Layout, str] = {
     "lines": "Order lines",
@@ -46,7 +47,7 @@ def headline(purchases: Purchases) -> str:
         counts.append(f"{len(purchases.matrix('order').codes):,} orders")
     if "customer" in purchases.bases:
         codes = purchases.matrix("customer").codes
-        guests = int((codes >= len(purchases.customer_ids)).sum())
+        guests = int(purchases.buyers.guest.take(codes).sum())
         counts.append(
             f"{len(codes) - guests:,} customers" + f" and {guests:,} guests" * bool(guests)
         )

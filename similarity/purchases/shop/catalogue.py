@@ -157,7 +157,19 @@ def enrich(products: pd.DataFrame, catalogue: Catalogue) -> pd.DataFrame:
         id=new.sku.where(new.sku != "", new.name), name=new.name.where(new.name != "", new.sku)
     )
     new = new[~new.id.isin(sold.id) & (new.id != "")].drop_duplicates("id").sort_values("id")
-    return pd.concat([sold, new[sold.columns]], ignore_index=True)
+    new = new.assign(parent="", parent_name="")
+    return _with_parents(pd.concat([sold, new[sold.columns]], ignore_index=True), catalogue)
+
+
+def _with_parents(products: pd.DataFrame, catalogue: Catalogue) -> pd.DataFrame:
+    """A family of several items is their parent, under its page's name."""
+    families = catalogue.items.family
+    varies = products.family.isin(families[families.duplicated()])
+    names = products.family.map(catalogue.families.name.replace("", None)).fillna(products.family)
+    return products.assign(
+        parent=products.parent.mask(varies, products.family),
+        parent_name=products.parent_name.mask(varies, names),
+    )
 
 
 def donors(products: pd.DataFrame, sold: NDArray[np.bool_]) -> NDArray[np.intp]:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from similarity.purchases.reading.flat import Flat, Plan, row_numbers
+from similarity.purchases.reading.layout.flat import Flat, Plan, row_numbers
 from similarity.purchases.reading.vocabulary import roles_of
 from similarity.tables import Table, is_number
 

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from similarity.errors import InputError
-from similarity.purchases.recommender import Recommender
+from similarity.purchases.answers.together import Recommender
 from similarity.tables import listed
 from similarity.vectors import Neighbours, Progress, best
 
@@ -32,13 +33,13 @@ def for_customers(
     progress: Progress | None = None,
 ) -> pd.DataFrame:
     """Offers for one customer, or for every named one. Guests cannot be reached, and get none."""
-    ids = recommender.purchases.customer_ids
-    if ids is None:
+    buyers = recommender.purchases.buyers
+    if "customer" not in recommender.purchases.bases:
         raise InputError("The file names no customers.")
     matrix = recommender.purchases.matrix("customer")
     histories = matrix.presence.rows
-    columns = np.flatnonzero(matrix.codes < len(ids))
-    names = ids.take(matrix.codes[columns])
+    columns = np.flatnonzero(~buyers.guest.take(matrix.codes))
+    names = pa.array(buyers.id.take(matrix.codes[columns]))
     order = pc.sort_indices(names).to_numpy() if customer is None else _find(names, customer)
     bought = histories.columns[columns[order]]
 
@@ -58,11 +59,12 @@ def for_customers(
 
 def customer_names(recommender: Recommender) -> "pd.Series[str]":
     """The named customers who bought something, those with the most products first."""
-    if (ids := recommender.purchases.customer_ids) is None:
+    if "customer" not in recommender.purchases.bases:
         return pd.Series([], dtype="str")
     matrix = recommender.purchases.matrix("customer")
     order = np.argsort(-matrix.sizes, kind="stable")
-    return pd.Series(ids.take(matrix.codes[order][matrix.codes[order] < len(ids)]), dtype="str")
+    buyers = recommender.purchases.buyers.take(matrix.codes[order])
+    return buyers.id[~buyers.guest].reset_index(drop=True)
 
 
 def summed(

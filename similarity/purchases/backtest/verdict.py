@@ -6,13 +6,14 @@ from typing import Any, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from similarity.purchases import offers
-from similarity.purchases.data import Purchases
-from similarity.purchases.evidence import Z
-from similarity.purchases.metrics import K, Trial, customer_ndcg
-from similarity.purchases.recommender import DEFAULT_SCORING, Recommender
-from similarity.purchases.settings import Score, Scoring, changed
-from similarity.purchases.splits import split
+from similarity.purchases.answers import offers
+from similarity.purchases.answers.evidence import Z
+from similarity.purchases.answers.together import DEFAULT_SCORING, Recommender
+from similarity.purchases.backtest.measures import K, Trial, customer_ndcg
+from similarity.purchases.backtest.splits import split
+from similarity.purchases.dataset import Purchases
+from similarity.purchases.settings import Score, Scoring
+from similarity.sections import changed
 from similarity.vectors import Progress
 
 ENOUGH = 30  # test orders, and distinct buyers of them, that a verdict needs

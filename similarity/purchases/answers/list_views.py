@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from similarity.purchases.recommender import Recommender
+from similarity.purchases.answers.together import Recommender
 from similarity.vectors import Ranking, pattern, unit_rows
 
 
@@ -60,9 +60,9 @@ def matrix_excerpt(recommender: Recommender, rows: list[int], width: int = 20) -
     weight = pattern(block).T @ np.append(len(rows), np.ones(len(rows) - 1))
     columns = np.argsort(-weight, kind="stable")[: min(width, np.count_nonzero(weight))]
     purchases = recommender.purchases
-    ids = purchases.order_ids if recommender.by == "order" else purchases.customer_ids
+    ids = purchases.orders if recommender.by == "order" else purchases.buyers.id
     names = [
-        (str(ids[code]) if code < len(ids) else "") or f"unnamed {place}"
+        ids[code] or f"unnamed {place}"
         for place, code in enumerate(recommender.matrix.codes[columns], start=1)
     ]
     return pd.DataFrame(

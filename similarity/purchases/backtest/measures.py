@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from similarity.purchases import offers
-from similarity.purchases.evidence import wilson
-from similarity.purchases.splits import Split
+from similarity.purchases.answers import offers
+from similarity.purchases.answers.evidence import wilson
+from similarity.purchases.backtest.splits import Split
 from similarity.vectors import Matrix, Neighbours, best
 
 K = 10
@@ -80,8 +80,8 @@ def customer_ndcg(split: Split, lists: Neighbours, most: int = 5000) -> tuple[in
     offers and of the best-sellers that they had not bought. Of many, an even sample is taken."""
     train, test = split.train.matrix("customer"), split.test.matrix("customer")
     codes, earlier, later = np.intersect1d(train.codes, test.codes, return_indices=True)
-    named = np.flatnonzero(codes < len(split.train.customer_ids))
-    by_name = named[np.argsort(np.asarray(split.train.customer_ids.take(codes[named])))]
+    named = np.flatnonzero(~split.train.buyers.guest.take(codes))
+    by_name = named[np.argsort(np.asarray(split.train.buyers.id.take(codes[named])))]
     popular = np.argsort(-train.counts, kind="stable")
     before, after = train.presence.rows.columns, test.presence.rows.columns
     gains = []

@@ -11,7 +11,7 @@ The damped score is the bought-or-not cosine times three factors, each at most 1
 import numpy as np
 from numpy.typing import NDArray
 
-from similarity.purchases.data import PurchaseMatrix
+from similarity.purchases.matrix import PurchaseMatrix
 from similarity.purchases.settings import Scoring
 from similarity.vectors import Index, Ranking
 from similarity.vectors.jobs import WEIGHT_STEP

@@ -7,8 +7,8 @@ from typing import Literal
 import pandas as pd
 
 from similarity.errors import InputError
-from similarity.purchases.catalogue import COMPLEMENTARY, Catalogue
-from similarity.purchases.recommender import Recommender
+from similarity.purchases.answers.together import Recommender
+from similarity.purchases.shop.catalogue import COMPLEMENTARY, Catalogue
 from similarity.vectors import Progress
 
 Shop = Literal["woocommerce", "shopify"]

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from similarity.purchases.reading import baskets, matrices, wide
-from similarity.purchases.reading.flat import Flat, Plan
+from similarity.purchases.reading.layout import baskets, matrices, wide
+from similarity.purchases.reading.layout.flat import Flat, Plan
+from similarity.purchases.reading.options import Layout
 from similarity.purchases.reading.roles import candidates, heading_column
 from similarity.purchases.reading.vocabulary import names_product
-from similarity.purchases.settings import Layout
 from similarity.tables import Table
 
 

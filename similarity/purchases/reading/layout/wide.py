@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from similarity.errors import InputError
-from similarity.purchases.reading.baskets import wandering
-from similarity.purchases.reading.flat import Flat, Plan, row_numbers
+from similarity.purchases.reading.layout.baskets import wandering
+from similarity.purchases.reading.layout.flat import Flat, Plan, row_numbers
 from similarity.purchases.reading.roles import candidates
 from similarity.purchases.reading.vocabulary import DATA, DOUBTFUL, names_product, roles_of
 from similarity.tables import Column, Table, header_key, is_number

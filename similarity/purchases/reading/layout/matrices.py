@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from similarity.errors import InputError
-from similarity.purchases.reading.flat import Flat, Plan, row_numbers
+from similarity.purchases.reading.layout.flat import Flat, Plan, row_numbers
 from similarity.purchases.reading.vocabulary import cells, names_product, roles_of
 from similarity.tables import Column, Table, is_number, listed, parse_numbers
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from similarity.purchases.settings import Layout
+from similarity.purchases.reading.options import Layout
 from similarity.tables import Table
 
 

@@ -9,10 +9,12 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from similarity.errors import InputError
-from similarity.purchases import evidence, scores
-from similarity.purchases.catalogue import Catalogue, donors, enrich
-from similarity.purchases.data import Purchases
-from similarity.purchases.settings import Basis, Filters, Scoring, changed
+from similarity.purchases.answers import evidence, scores
+from similarity.purchases.dataset import Purchases
+from similarity.purchases.narrowing import narrowed
+from similarity.purchases.settings import Basis, Filters, Scoring
+from similarity.purchases.shop.catalogue import Catalogue, donors
+from similarity.sections import changed
 from similarity.tables import listed
 from similarity.vectors import Index, Neighbours, Progress, Ranking
 
@@ -36,9 +38,7 @@ class Recommender:
         scoring, filters = changed(scoring), changed(filters)  # which checks them
         self.scoring, self.filters, self.catalogue = scoring, filters, catalogue
         self.by: Basis = scoring.by or purchases.default_basis
-        if catalogue is not None:
-            purchases = replace(purchases, products=enrich(purchases.products, catalogue))
-        self.purchases = purchases.between(filters.start, filters.end)
+        self.purchases = narrowed(purchases, filters, catalogue)
         self.products = self.purchases.products
         self.matrix = self.purchases.matrix(self.by)
         self.index = scores.index_for(self.matrix, scoring)

@@ -1,0 +1,1 @@
+"""The questions that a dataset answers, one in each file."""

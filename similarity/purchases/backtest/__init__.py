@@ -1,0 +1,1 @@
+"""Would the answers have worked on this file's own later orders?"""

@@ -1,0 +1,1 @@
+"""A shop's catalogue, and the files that it imports."""

@@ -1,0 +1,35 @@
+"""Typed groups of settings, and checked changes to them."""
+
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+
+from similarity.errors import InputError
+
+T = TypeVar("T")
+
+
+class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Frozen, so that it can key a cache, and strict, so that a misspelt setting is an error."""
+
+
+def changed(settings: T, **changes: Any) -> T:
+    """A checked copy with some values changed. A dict changes part of a section."""
+    values = msgspec.to_builtins(settings, enc_hook=_number)
+    for name, value in changes.items():
+        part = isinstance(value, dict)
+        values[name] = changed(getattr(settings, name), **value) if part else value
+    try:
+        return msgspec.convert(msgspec.to_builtins(values, enc_hook=_number), type(settings))
+    except msgspec.ValidationError as error:
+        raise InputError(f"That setting cannot be used: {plainly(error)}") from error
+
+
+def plainly(error: Exception) -> str:
+    """What msgspec found wrong with a setting."""
+    return str(error).replace("- at `$.", "for `").replace("Object contains ", "") + "."
+
+
+def _number(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else str(value)
