@@ -1,6 +1,5 @@
 """The stages of reading, in order: table, layout, roles, carrying down, identity, cleaning."""
 
-from dataclasses import replace
 from functools import partial, reduce
 
 import numpy as np
@@ -13,8 +12,7 @@ from similarity.purchases.dataset import Purchases
 from similarity.purchases.reading import clean, identity, roles
 from similarity.purchases.reading.carry import Fields, carry_down
 from similarity.purchases.reading.clean import Sieve
-from similarity.purchases.reading.layout import baskets
-from similarity.purchases.reading.layout.choice import guess_layout, plan
+from similarity.purchases.reading.layout.choice import open_table
 from similarity.purchases.reading.layout.flat import Flat, Plan
 from similarity.purchases.reading.options import Columns, Layout, Reading
 from similarity.purchases.reading.receipt import EMPTY, Outline, Reason, Receipt
@@ -136,11 +134,7 @@ def read_purchases(source: Source, reading: Reading = AS_IT_COMES) -> Purchases:
 
 def _open(source: Source, reading: Reading) -> tuple[Table, Layout, Plan]:
     table = read_table(source, reading.file, roles.recognise)
-    told = reading.columns.product or reading.columns.product_id
-    layout = reading.layout or ("lines" if told or not table.start else guess_layout(table))
-    if layout == "baskets" and reading.file.header_row is None and not table.grid.named:
-        table = replace(table, start=baskets.title_rows(table))
-    return table, layout, plan(table, layout)
+    return open_table(table, reading)
 
 
 def _reopen(source: Source, reading: Reading) -> Table:

@@ -58,4 +58,4 @@ def plan(table: Table) -> Plan:
 
     notes = ["The first cell of each row was taken for the basket's number or date."] * numbered
     notes += [f"The baskets were taken to start below row {table.start}."] * bool(table.start)
-    return Plan(["order", "product"], load, tuple(notes))
+    return Plan(["order", "product"], load, tuple(notes), numbers_rows=True)

@@ -28,6 +28,7 @@ class Plan:
     names: list[str]
     load: Callable[[Sequence[str]], Flat]
     notes: tuple[str, ...] = ()
+    numbers_rows: bool = False  # whether the column "order" is only a count of the rows
 
 
 def row_numbers(row: NDArray[np.intp]) -> Column:

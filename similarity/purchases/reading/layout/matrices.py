@@ -88,7 +88,7 @@ def plan(table: Table, products: bool) -> Plan:
         )
     if ignored := [name for name in names if name not in down.values()]:
         notes.append(f"Left out of the matrix, as they hold text: {listed(ignored)}.")
-    return Plan([across, "quantity", *down], load, tuple(notes))
+    return Plan([across, "quantity", *down], load, tuple(notes), down.get("order") == "")
 
 
 def _labels(table: Table) -> list[int]:

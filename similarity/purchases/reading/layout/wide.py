@@ -92,7 +92,8 @@ def _numbered(table: Table, groups: Groups) -> Plan:
         items = {s: Column.joined(list(map(Column.take, parts[s], kept))) for s in stems}
         return _spread(items, {name: loaded[name] for name in own}, row, overlong)
 
-    return Plan([*groups, *_order_columns(table, members)], load)
+    names = [*groups, *_order_columns(table, members)]
+    return Plan(names, load, numbers_rows=_numbers_rows(table, names))
 
 
 def _packed(table: Table, columns: list[str], item: re.Pattern[str], each: str | None) -> Plan:
@@ -116,7 +117,12 @@ def _packed(table: Table, columns: list[str], item: re.Pattern[str], each: str |
         return _spread(items, {n: loaded[n] for n in own}, np.array(rows, np.intp), overlong)
 
     notes = [f"The cells of “{columns[0]}” were taken for lists of products."] * (each is None)
-    return Plan([*fields, *_order_columns(table, set(columns))], load, tuple(notes))
+    names = [*fields, *_order_columns(table, set(columns))]
+    return Plan(names, load, tuple(notes), _numbers_rows(table, names))
+
+
+def _numbers_rows(table: Table, offered: list[str]) -> bool:
+    return "order" in offered and "order" not in table.names
 
 
 def _order_columns(table: Table, item_columns: set[str]) -> list[str]:
