@@ -1,9 +1,9 @@
 """Files to tables of text cells, and tables to files that are safe in a spreadsheet."""
 
 from similarity.tables.column import Column, tidy
-from similarity.tables.dates import parse_dates
+from similarity.tables.dates import date_order, parse_dates
 from similarity.tables.grid import File, FileOptions, Source
-from similarity.tables.numbers import decimal_marks, is_number, parse_numbers
+from similarity.tables.numbers import currency_signs, decimal_marks, is_number, parse_numbers
 from similarity.tables.read import file_bytes, read_table
 from similarity.tables.table import Table, header_key, listed
 from similarity.tables.text import decode, without_tags
@@ -15,6 +15,8 @@ __all__ = [
     "FileOptions",
     "Source",
     "Table",
+    "currency_signs",
+    "date_order",
     "decimal_marks",
     "decode",
     "file_bytes",

@@ -3,30 +3,53 @@
 import re
 from contextlib import suppress
 from datetime import date, timedelta
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from dateutil import parser
 from numpy.typing import NDArray
 
-from similarity.tables.column import Column
+from similarity.tables.column import TEXT, Column
 from similarity.tables.table import header_key
 
-_CLOCK = r"(?P<h>\d\d?):(?P<m>\d\d)(?::(?P<s>\d\d))?[.\d]*\s*(?P<half>[ap]m)?"
-_TIMED = rf"(?is)^(?P<day>.*?)(?:[T\s,]+{_CLOCK}.*)?$"
-_NUMERIC = re.compile(r"(\d\d?)([-/. ])(\d\d?)\2(\d{4}|\d\d)")
-_MONTHS = """jan january januar janv janvier ene enero|feb february februar fevr fevrier febrero
-|mar march maerz mrz mars marzo|apr april avr avril abr abril|may mai mayo|jun june juni juin junio
-|jul july juli juil juillet julio|aug august aout ago agosto|sep sept september septembre septiembre
-|oct october okt oktober octobre octubre|nov november novembre noviembre
-|dec december dez dezember decembre dic diciembre"""
-_SPELLINGS: Any = [tuple(names.split()) for names in _MONTHS.split("|")]
+Order = Literal["day-first", "month-first"]
 
+_CLOCK = r"(?P<h>\d\d?)[:h](?P<m>\d\d)(?::(?P<s>\d\d)(?:[.,]\d+)?)?(?:\s*(?P<half>[ap])\.? ?m\b)?"
+_OFFSET = r"\s*(?:utc|gmt)?[+-]\d\d?(?::?\d\d)?(?:\s|$)"
+_TIMED = rf"(?is)^(?P<before>.*?)(?:(?:^|\D){_CLOCK}(?:{_OFFSET})?(?P<after>.*))?$"
+# Seconds since 1970, from 1979 to 2033, or thousandths, millionths or billionths of them.
+_UNIX = r"^(?P<seconds>[3-9]\d{8}|1\d{9})(?:\d{3}){0,3}(?:\.\d*)?$"
 
-class _Months(parser.parserinfo):
-    MONTHS = _SPELLINGS
+_MARK = r"(?P<mark> ?[-/.] ?| )"
+_YEAR_FIRST = re.compile(rf"(?<!\d)(?P<year>\d{{4}}){_MARK}(?P<a>\d\d?)(?P=mark)(?P<b>\d\d?)(?!\d)")
+_YEAR_LAST = re.compile(
+    rf"(?<!\d)(?P<a>\d\d?){_MARK}(?P<b>\d\d?)(?:(?P=mark)|\. )(?P<year>\d{{4}}|\d\d)(?!\d)"
+)
+_EASTERN = re.compile(r"(?P<year>\d{4}) ?[年년] ?(?P<a>\d\d?) ?[月월] ?(?P<b>\d\d?)")
+_COMPACT = re.compile(r"^(?P<year>(?:19|20)\d\d)(?P<a>\d\d)(?P<b>\d\d)(?:[T ]?\d{4,6}Z?)?$")
+
+# English, German, French, Spanish, Portuguese, Italian, Dutch and Polish.
+_MONTH_NAMES = (
+    "jan january januar jänner janv janvier ene enero janeiro gen gennaio januari sty styczeń"
+    " stycznia",
+    "feb february februar févr février febrero fev fevereiro febbraio februari lut luty lutego",
+    "mar march mär märz mrz mars marzo março mrt maart marzec marca",
+    "apr april avr avril abr abril aprile kwi kwiecień kwietnia",
+    "may mai mayo maio mag maggio mei maj maja",
+    "jun june juni juin junio junho giu giugno cze czerwiec czerwca",
+    "jul july juli juil juillet julio julho lug luglio lip lipiec lipca",
+    "aug august août ago agosto augustus sie sierpień sierpnia",
+    "sep sept september septembre septiembre set setembro settembre wrz wrzesień września",
+    "oct october okt oktober octobre octubre out outubro ott ottobre paź październik października",
+    "nov november novembre noviembre novembro lis listopad listopada",
+    "dec december dez dezember décembre dic diciembre dezembro dicembre gru grudzień grudnia",
+)
+_MONTHS = {
+    header_key(name): month
+    for month, names in enumerate(_MONTH_NAMES, start=1)
+    for name in names.split()
+}
 
 
 def parse_dates(column: Column, order: str | None) -> tuple[NDArray[np.datetime64] | None, str]:
@@ -34,55 +57,118 @@ def parse_dates(column: Column, order: str | None) -> tuple[NDArray[np.datetime6
 
     Where nothing says whether 03/04/2025 is in March or in April, there are no dates.
     """
-    with suppress(pa.ArrowInvalid):  # ISO dates, the commonest, need no guessing
-        known = column.values[1:].cast(pa.timestamp("ns")).to_numpy().astype("M8[s]")
-        return np.append(np.datetime64("NaT", "s"), known)[column.codes], ""
-    parts = pc.extract_regex(column.values, _TIMED)
-    days = Column.of(parts.field("day"))
+    if (iso := _iso_times(column)) is not None:
+        return iso[column.codes], ""
+    days, seconds = _days_and_seconds(column)
     written = days.values.to_pylist()
-    numeric = [found for day in written if (found := _NUMERIC.fullmatch(day))]
     if order is None:
-        orders = {"day-first" for m in numeric if int(m[1]) > 12 >= int(m[3])}
-        orders |= {"month-first" for m in numeric if int(m[3]) > 12 >= int(m[1])}
-        open_ = [m[0] for m in numeric if int(m[1]) != int(m[3]) and (orders or m[2] != ".")]
-        if len({m[4] for m in numeric if len(m[4]) == 2}) > 3 + len({m[1] for m in numeric}):
+        numeric = _numeric(written)
+        if _year_may_lead(numeric):
             return None, f"Dates such as {numeric[0][0]} are not used: write the year in full."
-        if open_ and len(orders) != 1:
+        order = _order(numeric)
+        undecided = [found[0] for found in numeric if int(found["a"]) != int(found["b"])]
+        if order is None and undecided:
             return None, (
-                f"Dates such as {open_[0]} are not used, "
-                "because the column does not settle whether "
-                "the day or the month comes first. Set Date order (--dates) to use them."
+                f"Dates such as {undecided[0]} are not used, because the column does not settle "
+                "whether the day or the month comes first. Set Date order (--dates) to use them."
             )
-        order = orders.pop() if orders else "day-first"  # dates with dots are always day-first
     midnight = np.array([_day(day, order == "day-first") for day in written], dtype="M8[s]")
-    times = (midnight[days.codes] + _seconds(parts))[column.codes]
+    times = (midnight[days.codes] + seconds)[column.codes]
     unread = np.flatnonzero(np.isnat(times) & column.filled)
-    note = (
-        f"{len(unread):,} dates, such as “{column[unread[0]][:40]}”, are unreadable."
-        if len(unread)
-        else ""
-    )
-    return times, note
+    if len(unread):
+        return times, f"{len(unread):,} dates, such as “{column[unread[0]][:40]}”, are unreadable."
+    return times, ""
+
+
+def date_order(column: Column) -> Order | None:
+    """The day-month order that a column's own values settle, if they need one and do."""
+    if _iso_times(column) is not None:
+        return None
+    numeric = _numeric(_days_and_seconds(column)[0].values.to_pylist())
+    return None if _year_may_lead(numeric) else _order(numeric)
+
+
+def _iso_times(column: Column) -> NDArray[np.datetime64] | None:
+    """Each value's time, if all are ISO dates: the commonest kind, which needs no guessing."""
+    try:
+        known = column.values[1:].cast(pa.timestamp("ns")).to_numpy().astype("M8[s]")
+    except pa.ArrowInvalid:
+        return None
+    return np.append(np.datetime64("NaT", "s"), known)
+
+
+def _days_and_seconds(column: Column) -> tuple[Column, NDArray[np.timedelta64]]:
+    """Each value without its clock time, and that time. Far fewer days than times are distinct."""
+    parts = pc.extract_regex(column.values, _TIMED)
+    h, m, s = (_integers(parts.field(name)) for name in "hms")
+    half = np.asarray(pc.utf8_lower(parts.field("half")))
+    h = np.where(half == "", h, h % 12 + 12 * (half == "p"))
+    space = pa.scalar(" ", TEXT)
+    days = pc.binary_join_element_wise(parts.field("before"), parts.field("after"), space)
+    unix = _integers(pc.struct_field(pc.extract_regex(column.values, _UNIX), "seconds"))
+    days = pc.if_else(unix > 0, pa.scalar("1970-01-01", TEXT), pc.utf8_trim_whitespace(days))
+    return Column.of(days), np.asarray(unix + h * 3600 + m * 60 + s, dtype="m8[s]")
+
+
+def _integers(digits: Any) -> NDArray[np.int64]:
+    """Blanks count as 0."""
+    return np.asarray(pc.utf8_lpad(digits.fill_null(""), 1, "0").cast(pa.int64()))
+
+
+def _numeric(days: list[str]) -> list[re.Match[str]]:
+    """The dates like 03/04/2025, which depend on the day-month order."""
+    found = (_YEAR_LAST.search(day[:100]) for day in days if not _year_first(day[:100]))
+    return [match for match in found if match]
+
+
+def _year_first(text: str) -> re.Match[str] | None:
+    return _YEAR_FIRST.search(text) or _EASTERN.search(text) or _COMPACT.search(text)
+
+
+def _order(numeric: list[re.Match[str]]) -> Order | None:
+    day_first = any(int(found["a"]) > 12 >= int(found["b"]) for found in numeric)
+    month_first = any(int(found["b"]) > 12 >= int(found["a"]) for found in numeric)
+    if day_first != month_first:
+        return "day-first" if day_first else "month-first"
+    dotted = numeric and all("." in found["mark"] for found in numeric)
+    return "day-first" if dotted and not month_first else None  # as all who write dots mean it
+
+
+def _year_may_lead(numeric: list[re.Match[str]]) -> bool:
+    """In 25/03/01 to 25/03/31, the last number varies too much to be the year."""
+    lasts = {found["year"] for found in numeric if len(found["year"]) == 2}
+    return len(lasts) > 3 + len({found["a"] for found in numeric})
 
 
 def _day(text: str, day_first: bool) -> date | None:
-    with suppress(ValueError, ArithmeticError):
+    """The date in a text, whatever stands around it. It must give its year, month and day."""
+    text = text[:100]
+    with suppress(ValueError):
         if re.fullmatch(r"[2-7]\d{4}(\.\d*)?", text):  # a spreadsheet's count of days
             return date(1899, 12, 30) + timedelta(days=int(float(text)))
-        if re.fullmatch(r"1\d{9}(\d{3})?", text):  # seconds or milliseconds since 1970
-            return date(1970, 1, 1) + timedelta(seconds=int(text[:10]))
-        words = " ".join(filter(None, map(header_key, re.findall(r"[^\W\d_]+|\d+", text[:60]))))
-        words = re.sub(r"(?<=\d) (st|nd|rd|th|er)\b", "", words)
-        if len(words.split()) >= 3 or re.fullmatch(r"(19|20)\d{6}", words):
-            first = day_first and bool(_NUMERIC.fullmatch(text))
-            return parser.parse(words, _Months(), dayfirst=first, ignoretz=True).date()
+        if found := _year_first(text):
+            return date(int(found["year"]), int(found["a"]), int(found["b"]))
+        if found := _YEAR_LAST.search(text):
+            day, month = found.group("a", "b") if day_first else found.group("b", "a")
+            return date(_year(found["year"]), int(month), int(day))
+        return _day_in_words(text)
     return None
 
 
-def _seconds(parts: Any) -> NDArray[np.timedelta64]:
-    h, m, s = (
-        pc.utf8_lpad(parts.field(name), 1, "0").cast(pa.int64()).to_numpy() for name in "hms"
-    )
-    half = np.asarray(pc.utf8_lower(parts.field("half")))
-    h = np.where(half == "", h, h % 12 + 12 * (half == "pm"))
-    return np.asarray(h * 3600 + m * 60 + s, dtype="m8[s]")
+def _day_in_words(text: str) -> date | None:
+    words = map(header_key, re.findall(r"[^\W\d_]+", text))
+    months = [_MONTHS[word] for word in words if word in _MONTHS]
+    hours = r"(?i)\b\d\d?(\.\d\d)? ?[ap]m\b|\b\d\d?\.\d\d\b"
+    numbers = re.findall(r"\d+", re.sub(hours, "", text))
+    if not months or len(numbers) != 2:
+        return None
+    year, day = numbers if len(numbers[0]) == 4 else reversed(numbers)
+    if len(year) not in (2, 4) or len(day) > 2:
+        return None
+    return date(_year(year), months[-1], int(day))  # a “mar” before the month is Tuesday
+
+
+def _year(digits: str) -> int:
+    if len(digits) == 4:
+        return int(digits)
+    return int(digits) + (1900 if int(digits) >= 69 else 2000)

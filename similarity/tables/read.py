@@ -79,7 +79,7 @@ def _open(source: Source, options: FileOptions) -> Grid | bytes:
         return frames.Parquet(data, max_rows)
     if data.startswith(_WORKBOOK):
         return data
-    data = to_utf8(data, options.encoding)
+    data, _ = to_utf8(data, options.encoding)
     if len(data) > max_rows:
         limits.check_rows(data.count(b"\n") or data.count(b"\r"), max_rows)
     if _PAGE.match(data):

@@ -2,42 +2,51 @@
 
 import codecs
 import html
-import math
 import re
 
-import charset_normalizer
+import chardet
 
 from similarity.errors import InputError
 
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_ADVICE = "Save it as CSV UTF-8, or set Encoding (--encoding), such as cp1250, cp1251 or cp932."
 
 
 def decode(data: bytes, encoding: str | None) -> str:
-    return to_utf8(data, encoding).decode()
+    return to_utf8(data, encoding)[0].decode()
 
 
 def without_tags(markup: str) -> str:
     return html.unescape(re.sub(r"<[^<>]*>", " ", markup)).strip()
 
 
-def to_utf8(data: bytes, encoding: str | None) -> bytes:
-    """Read UTF-8, UTF-16 or Western Windows text, or the encoding that the user names.
+def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text as UTF-8, and the encoding that it was in: the one named, or the one detected."""
+    name = encoding or _detect(data)
+    try:
+        if codecs.lookup(name).name in ("ascii", "utf-8", "utf-8-sig"):
+            _check_utf8(data)
+            utf8 = data
+        else:
+            utf8 = data.decode(name).encode()
+    except (LookupError, ValueError) as error:
+        raise InputError(f"The file does not read as text in {name}. {_ADVICE}") from error
+    return utf8.removeprefix(codecs.BOM_UTF8), name
 
-    Left to choose among all encodings, the library misreads short files without a word. Nearly
-    any bytes decode as Western Windows, so that alone is refused where the library finds a mess.
-    """
-    encodings = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
-    fitting = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=math.inf)
-    # Not `best()`, whose taste in letters prefers Mugâ„¢ to Mug™. Valid UTF-8 is no accident.
-    match = max(fitting, key=lambda fit: fit.encoding.startswith("utf"), default=None)
-    if match is None or (match.encoding == "cp1252" and match.chaos >= 1 and not encoding):
+
+def _detect(data: bytes) -> str:
+    era = chardet.EncodingEra.MODERN_WEB
+    name = chardet.detect(data, max_bytes=max(len(data), 1), encoding_era=era)["encoding"]
+    if name is None:
         raise InputError(
-            f"The file does not read as text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
-            "Save it as CSV UTF-8, or set Encoding (--encoding), such as cp1250, cp1251 or cp932."
+            "The file is binary, as a PDF or a picture is. Give a CSV, Excel or Parquet file or, "
+            "if it is text after all, set Encoding (--encoding)."
         )
-    utf8 = (
-        data if match.encoding == "utf_8" else str(match).encode(errors="replace")
-    ).removeprefix(codecs.BOM_UTF8)
-    if len(_CONTROL.findall(start := utf8[:4000])) > 2 + len(start) / 20:
-        raise InputError("The file is binary, not text. Give a CSV, Excel or Parquet file.")
-    return utf8
+    return name
+
+
+def _check_utf8(data: bytes) -> None:
+    """Raise unless the bytes are UTF-8. They are read in pieces, so as to make no second copy."""
+    decoder, piece = codecs.getincrementaldecoder("utf-8")(), 1 << 20
+    for start in range(0, len(data), piece):
+        decoder.decode(data[start : start + piece])
+    decoder.decode(b"", final=True)

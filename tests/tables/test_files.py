@@ -90,11 +90,9 @@ def test_typed_cells_become_the_text_that_they_show():
         ("น้ำตาลทราย", "cp874"),
     ],
 )
-def test_another_encoding_is_a_setting(name, encoding):
+def test_another_encoding_is_detected_or_named(name, encoding):
     data = ("customer,product\n" + f"x,{name}\n" * 9).encode(encoding)
-    with pytest.raises(InputError, match="--encoding"):
-        read(data)
-    assert bought(data, file={"encoding": encoding}) == {name: [9]}
+    assert bought(data) == bought(data, file={"encoding": encoding}) == {name: [9]}
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,16 @@ import pandas as pd
 import pytest
 
 from similarity import InputError
-from similarity.tables import Column, parse_dates, parse_numbers, to_csv, to_xlsx
+from similarity.tables import (
+    Column,
+    currency_signs,
+    date_order,
+    is_number,
+    parse_dates,
+    parse_numbers,
+    to_csv,
+    to_xlsx,
+)
 
 
 @pytest.mark.parametrize(
@@ -20,11 +29,31 @@ from similarity.tables import Column, parse_dates, parse_numbers, to_csv, to_xls
         (["1\xa0234,5", "2,00 €"], [1234.5, 2]),
         (["1'234.5", "1,23,456"], [1234.5, 123456]),
         (["(2)", "3-", "−4", "-$5.00", "1E+01", "１２", "2 pcs"], [-2, -3, -4, -5, 10, 12, 2]),
+        (["12,-", "12.–", "€ 12,--", "12,- €", "12:-", "-12,-", "4,50-"], [*[12] * 5, -12, -4.5]),
+        (["1.200,-", "1.300"], [1200, 1300]),
+        (
+            ["Fr. 1'200.-", "$.50", "($3.00)", "$ (3.00)", "$-3", "15%"],
+            [1200, 0.5, -3, -3, -3, 0.15],
+        ),
+        (["R$ 1.234,50", "-R$ 2,00", "3,50 zł", "kr. 7", "(2,00 €)"], [1234.5, -2, 3.5, 7, -2]),
+        (["(2", "--2", "1-2", "5 $ 5", "TOP 10"], [np.nan] * 5),
         (["", "n/a", "inf", "about 3", "12 oz", "."], [np.nan] * 6),
     ],
 )
 def test_numbers(cells, numbers):
     assert parse_numbers(Column.of(cells), "Qty") == pytest.approx(numbers, nan_ok=True)
+
+
+def test_currency_signs():
+    signs = {"$5": "$", "US $5.00": "US$", "CA$5": "CA$", "$5 CAD": "CAD", "eur 5": "EUR"}
+    signs |= {"5 Kč": "Kč", "5,- kr.": "kr", "-₹5": "₹", "5₺": "₺", "5": "", "5 pcs": "", "": ""}
+    column = Column.of(list(signs))
+    assert currency_signs(column).tolist() == list(signs.values())
+    assert np.abs(parse_numbers(column, "Price"))[:-1].tolist() == [5] * 11
+
+
+def test_a_code_that_starts_like_a_currency_is_no_number():
+    assert not is_number("RM100") and not is_number("TL-20") and is_number("RM 100")
 
 
 @pytest.mark.parametrize("cells", [["1.234", "2"], ["1,5", "1.5"]])
@@ -50,11 +79,46 @@ def test_an_unsettled_decimal_mark_is_asked_for(cells):
         ["4 de marzo de 2025"],
         ["20250304"],
         ["45720"],
+        ["4. 3. 2025"],
+        ["2025. 03. 04."],
+        ["2025年3月4日"],
+        ["Tue Mar 04 00:00:00 UTC 2025"],
+        ["Tue, 04 Mar 2025 00:00:00 +0100"],
+        ["mar. 4 mars 2025"],
+        ["terça-feira, 4 de março de 2025"],
+        ["4 mrt. 2025"],
+        ["4 marca 2025 r."],
+        ["1741046400"],
+        ["1741046400000000"],
     ],
 )
 def test_dates(cells):
     dates, note = parse_dates(Column.of(cells), None)
     assert (str(dates[0]), note) == ("2025-03-04T00:00:00", "")
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["Thu {} 10:30", "{} - 10:30", "10:30 {}", "10:30 a.m., {}", "{} à 10h30", "{} 10:30 GMT+2"],
+)
+def test_one_order_whatever_stands_around_a_date(form):
+    one = Column.of([form.format("03/04/2025")])
+    assert date_order(one) is None and parse_dates(one, None)[0] is None
+    assert str(parse_dates(one, "month-first")[0][0]) == "2025-03-04T10:30:00"
+    two = Column.of([form.format("03/04/2025"), form.format("25/04/2025")])
+    assert date_order(two) == "day-first"
+    assert str(parse_dates(two, None)[0][0]) == "2025-04-03T10:30:00"
+
+
+@pytest.mark.parametrize("cell", ["Thu 3 April", "Thu April 2025", "3 Apr 10:30", "10:30", "3/4"])
+def test_no_part_of_a_date_is_made_up(cell):
+    dates, note = parse_dates(Column.of([cell]), "day-first")
+    assert np.isnat(dates[0]) and "unreadable" in note
+
+
+def test_early_unix_times():
+    dates, _ = parse_dates(Column.of(["965000000", "965000000000", "965000000.0"]), None)
+    assert set(dates.astype(str)) == {"2000-07-30T23:33:20"}
 
 
 def test_clock_times_and_unreadable_dates():

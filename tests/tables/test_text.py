@@ -1,0 +1,34 @@
+import pytest
+
+from similarity import InputError
+from similarity.tables.text import to_utf8
+
+TEXT = "product\nÇay bardağı\nŞeker kasesi\nFındık ezmesi\nYoğurt\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1254"])
+def test_the_encoding_is_found_and_named(encoding):
+    data = TEXT.encode(encoding)
+    utf8, name = to_utf8(data, None)
+    assert utf8 == TEXT.encode() and data.decode(name) == TEXT
+
+
+@pytest.mark.parametrize("text", [TEXT, "plain"])
+def test_utf_8_is_not_copied(text):
+    data = text.encode()
+    assert to_utf8(data, None)[0] is data
+
+
+def test_an_accent_far_down_counts():
+    text = "1,Tea\n" * 50_000 + "2,Café\n"
+    assert to_utf8(text.encode("cp1252"), None)[0] == text.encode()
+
+
+def test_the_named_encoding_wins():
+    assert to_utf8("Café".encode("cp850"), "cp850") == ("Café".encode(), "cp850")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "klingon", "hex"])
+def test_an_encoding_that_does_not_fit_is_refused(encoding):
+    with pytest.raises(InputError, match=f"in {encoding}.*--encoding"):
+        to_utf8(TEXT.encode("cp1254"), encoding)
