@@ -2,9 +2,11 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import islice
 
 import pyarrow as pa
@@ -17,6 +19,7 @@ from similarity.tables.column import Column
 from similarity.tables.grid import HEAD, Grid, Row
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|"}
+_FIGURES = re.compile(r"[\W\d]+")  # a number or a date
 
 
 class Delimited(Grid):
@@ -24,9 +27,18 @@ class Delimited(Grid):
         self.data = utf8
         self.separator = SEPARATORS[separator] if separator else _guess_separator(utf8)
         self.decimal = "point" if self.separator == "," else None
-        self.regular = b'"' not in utf8 or _quoted_by_the_book(utf8, self.separator)
+        simple = b'"' not in utf8 or _quoted_by_the_book(utf8, self.separator, rows_inside=False)
+        self.regular = simple or _quoted_by_the_book(utf8, self.separator, rows_inside=True)
         # Many tab-separated reports quote nothing, so that a quote there is just a character.
         self.quoting = self.regular or self.separator != "\t"
+        if self.quoting and not simple and (lines := self._swallowed_lines()):
+            if self.separator != "\t":
+                raise InputError(
+                    f'Line {lines[0]:,} opens a quote (") that is closed only on line '
+                    f"{lines[1]:,}, which would make one cell of several rows. Remove the quote "
+                    "or, if they are one cell, its line breaks."
+                )
+            self.regular = self.quoting = False
 
     def rows(self) -> Iterator[Row]:
         return (row for row, _ in self._records())
@@ -72,6 +84,17 @@ class Delimited(Grid):
 
     def close(self) -> None:
         self.data = b""
+
+    def _swallowed_lines(self) -> tuple[int, int] | None:
+        """The first and last line of the first rows that two stray quotes join into one."""
+        previous = 0
+        with suppress(InputError):  # a quote that is never closed is reported as rows are read
+            widths = set(map(len, islice(self.rows(), HEAD))) - {1}
+            for row, line in self._records():
+                if line > previous + 1 and _are_rows(row, self.separator, widths):
+                    return previous + 1, line
+                previous = line
+        return None
 
     def _records(self) -> Iterator[tuple[Row, int]]:
         """Each row, and the line that it ends on."""
@@ -123,10 +146,33 @@ def _guess_separator(utf8: bytes) -> str:
     return found if evenness(found)[0] >= 0.2 else ","
 
 
-def _quoted_by_the_book(utf8: bytes, separator: str) -> bool:
-    """Whether every quoted cell ends at its closing quote. Arrow would read on past one."""
+def _are_rows(record: Row, separator: str, widths: set[int]) -> bool:
+    """Whether the lines of a record that has several would each be a row, were it not for quotes.
+
+    Prose has commas too, so the lines must also have their numbers in the same places.
+    """
+    cells = [cell if re.search("[\r\n]", cell) else cell.replace(separator, "") for cell in record]
+    text = separator.join(cells)
+    rows = [line.split(separator) for line in re.split(r"[\r\n]+", text)]
+    if len(rows[0]) not in widths or len({len(row) for row in rows}) > 1:
+        return False
+    if separator == "\t":
+        return True
+    columns = zip(*rows, strict=True)
+    kinds = [{bool(_FIGURES.fullmatch(cell)) for cell in column if cell} for column in columns]
+    return {True, False} not in kinds and ({True} in kinds or f"{separator} " not in text)
+
+
+def _quoted_by_the_book(utf8: bytes, separator: str, rows_inside: bool) -> bool:
+    """Whether every quoted cell ends at its closing quote. Arrow would read on past one.
+
+    `rows_inside` allows a cell that holds both a line break and a separator.
+    """
     ends = rf"{separator}\r\n"
-    cell = rf'(?:"(?:[^"]|"")*"| *(?:[^" {ends}][^{ends}]*)?)'
+    quoted = '"(?:[^"]|"")*"'
+    if not rows_inside:
+        quoted = rf'"(?:[^"\r\n]|"")*"|"(?:[^"{separator}]|"")*"'
+    cell = rf'(?:{quoted}| *(?:[^" {ends}][^{ends}]*)?)'
     offsets = pa.array([0, len(utf8)], pa.int64()).buffers()[1]
     whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, pa.py_buffer(utf8)])
     return bool(pc.match_substring_regex(whole, rf"\A(?:{cell}[{ends}])*{cell}\z")[0].as_py())

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from similarity.purchases.reading.layout import baskets, matrices, wide
+from similarity.purchases.reading.layout import baskets, matrices, numbered, packed
 from similarity.purchases.reading.layout.flat import Flat, Plan
-from similarity.purchases.reading.options import Layout, Reading
+from similarity.purchases.reading.options import Columns, Layout, Reading
 from similarity.purchases.reading.roles import candidates, heading_column
 from similarity.purchases.reading.vocabulary import names_product
 from similarity.tables import Table
@@ -13,31 +13,51 @@ from similarity.tables import Table
 
 def open_table(table: Table, reading: Reading) -> tuple[Table, Layout, Plan]:
     """The table, with its start corrected if it proves to have no header, and how to load it."""
-    told = reading.columns.product or reading.columns.product_id
-    layout = reading.layout or ("lines" if told or not table.start else _guess_layout(table))
-    if layout == "baskets" and reading.file.header_row is None and not table.grid.named:
-        table = replace(table, start=baskets.title_rows(table))
-    return table, layout, _plan(table, layout)
+    orders = _whole_orders(table, reading) if reading.layout in (None, "lines") else None
+    layout = reading.layout or ("lines" if orders else _guess_layout(table, reading))
+    if layout == "lines":
+        return table, layout, orders or _as_it_is(table)
+    if layout == "baskets":
+        if reading.file.header_row is None and not table.grid.named:
+            table = replace(table, start=baskets.title_rows(table))
+        return table, layout, baskets.plan(table, reading.split_cells)
+    return table, layout, matrices.plan(table, layout == "product-rows", not reading.layout)
 
 
-def _guess_layout(table: Table) -> Layout:
+def _guess_layout(table: Table, reading: Reading) -> Layout:
+    if reading.columns.product or reading.columns.product_id or not table.start:
+        return "lines"
     found = candidates(table.names)
     product = "product" in found or "product_id" in found
     buyers = [n for n in found.get("customer", []) + found.get("order", []) if not names_product(n)]
-    if (product and (buyers or heading_column(table))) or wide.plan(table):
+    if product and (buyers or heading_column(table)):
         return "lines"
     if matrices.fits(table):
         return "product-rows" if matrices.products_down(table) else "buyer-rows"
-    return "baskets" if len(found) < 2 and baskets.fits(table) else "lines"
+    return "baskets" if len(found) < 2 and baskets.fits(table, reading.split_cells) else "lines"
 
 
-def _plan(table: Table, layout: Layout) -> Plan:
+def _whole_orders(table: Table, reading: Reading) -> Plan | None:
+    """For a table with a row for each order. None where each row is already one line."""
+    if reading.split_cells is False:
+        plan = numbered.plan(table)
+    else:
+        plan = packed.shop_form(table) or numbered.plan(table) or packed.plain_lists(table, reading)
+    if plan is None or (not reading.split_cells and _hides_a_choice(table, plan, reading.columns)):
+        return None
+    return plan
+
+
+def _hides_a_choice(table: Table, plan: Plan, columns: Columns) -> bool:
+    """Whether the user has chosen, for a line's product or quantity, a column that it drops."""
+    dropped = {n.casefold() for n in table.names} - {n.casefold() for n in plan.names}
+    chosen = columns.product, columns.product_id, columns.quantity
+    return any(name.strip().casefold() in dropped for name in chosen if name)
+
+
+def _as_it_is(table: Table) -> Plan:
     def load(names: Sequence[str]) -> Flat:
         columns, overlong = table.columns(names)
         return Flat(columns, None, overlong)
 
-    if layout == "lines":
-        return wide.plan(table) or Plan(table.names, load)
-    if layout == "baskets":
-        return baskets.plan(table)
-    return matrices.plan(table, layout == "product-rows")
+    return Plan(table.names, load)

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from similarity.tables import Column
 
+SPLIT_ADVICE = "To keep each cell whole, turn off Lists in cells (--no-split-cells)."
+
 
 @dataclass(frozen=True, eq=False)
 class Flat:
@@ -21,12 +23,15 @@ class Flat:
         return line if self.row is None else int(self.row[line])
 
 
+Load = Callable[[Sequence[str]], Flat]
+
+
 @dataclass(frozen=True, eq=False)
 class Plan:
     """The columns that a layout offers, and how to load some of them."""
 
     names: list[str]
-    load: Callable[[Sequence[str]], Flat]
+    load: Load
     notes: tuple[str, ...] = ()
     numbers_rows: bool = False  # whether the column "order" is only a count of the rows
 

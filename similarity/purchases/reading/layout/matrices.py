@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from similarity.errors import InputError
 from similarity.purchases.reading.layout.flat import Flat, Plan, row_numbers
+from similarity.purchases.reading.people import looks_like_people
 from similarity.purchases.reading.vocabulary import cells, names_product, roles_of
 from similarity.tables import Column, Table, is_number, listed, parse_numbers
 
@@ -20,6 +21,7 @@ _BUYER = re.compile(r".+@.+|(c|u|t|cust|customer|client|kunde|user|order|basket)
 def fits(table: Table) -> bool:
     """Nearly all numbers, under headings that are not the names of measures such as Price."""
     labels = _labels(table)
+    corner = table.header[labels[0]] if labels else ""
     headings = [name for place, name in enumerate(table.header) if name and place not in labels]
     measures = sum(
         bool(roles_of(name).keys() - {"customer"} or _KEY.search(name)) for name in headings[:200]
@@ -29,18 +31,54 @@ def fits(table: Table) -> bool:
     if len({len(row) for row in table.grid.head if any(row)}) > 2 and is_number(table.header[0]):
         return False  # baskets of numeric codes
     sides = [row[labels[0]] for row in table.sample if row[labels[0]]] if labels else []
-    return len(set(sides)) == len(sides) or (
-        len(labels) > 1 and names_product(table.header[labels[0]])
-    )
+    if len(set(sides)) < len(sides) and not (len(labels) > 1 and names_product(corner)):
+        return False
+    return _holds_amounts(table, labels, corner)
+
+
+def _holds_amounts(table: Table, labels: list[int], corner: str) -> bool:
+    """Whether the cells are what was bought, and not a different measure in each column."""
+    amounts = _sampled_amounts(table, labels)
+    if not np.any(amounts > 0) or np.isnan(amounts).mean() > 0.25:
+        return False
+    if np.isin(amounts, (0, 1)).all():
+        return not set(table.header) <= {"0", "1"} or table.header == ["0", "1"]
+    counting = table.header == [str(place) for place in range(len(table.header))]
+    if is_number(table.header[0]) and not (counting or table.grid.named):
+        return False  # the first row is no header
+    typical = [np.median(column[column > 0]) for column in amounts.T if np.any(column > 0)]
+    full = [column.min() for column in amounts.T if np.all(column > 0)]
+    if max(full, default=0) > 1000 * max(min(typical), 1):
+        return False  # a column of card numbers or times
+    unbought = np.mean(amounts == 0)
+    if "date" in roles_of(corner):
+        return bool(unbought >= 0.5)
+    pivoted = (bool(labels) and not corner) or names_product(corner)
+    return bool(unbought >= 0.15) or pivoted or len(amounts) < 20  # few buy one of everything
+
+
+def _sampled_amounts(table: Table, labels: list[int]) -> NDArray[np.float64]:
+    """The first cells under the headings, totals aside: 0 for nothing, and NaN for text."""
+    headed = (place for place, name in enumerate(table.header) if name and place not in labels)
+    places = [place for place in headed if not re.match(_MARGIN, table.header[place], re.I)]
+    text = Column.of([row[place] for row in table.sample for place in places[:1000]])
+    numbers = np.fmin(parse_numbers(text, "", "point"), parse_numbers(text, "", "comma"))
+    numbers[~text.filled | text.matches(_NOTHING)] = 0
+    return np.abs(numbers).reshape(len(table.sample), len(places[:1000]))
 
 
 def products_down(table: Table) -> bool:
-    """By the corner's word; failing that, buyers are on the side that looks more like them."""
-    if not (labels := _labels(table)):
+    """People are never products. Failing such a sign, the corner's word decides, and then
+    buyers are on the side that looks more like them."""
+    labels = _labels(table)
+    across = [name for place, name in enumerate(table.header) if place not in labels]
+    if looks_like_people(across):
+        return True
+    if not labels or looks_like_people(row[labels[0]] for row in table.sample):
         return False
     corner = table.header[labels[0]]
-    for row in table.sample[:1]:  # pandas names the rows in a line of its own
-        corner = row[0] if roles_of(row[0]) and not any(row[1:]) else corner
+    if table.sample and roles_of(table.sample[0][0]) and not any(table.sample[0][1:]):
+        corner = table.sample[0][0]  # pandas names the rows in a line of its own
     if names_product(corner) != bool(roles_of(corner).keys() & {"customer", "order"}):
         return names_product(corner)
 
@@ -49,11 +87,10 @@ def products_down(table: Table) -> bool:
         named = sum(bool(_BUYER.fullmatch(label[:200])) for label in side) > most
         return 2 if named else sum(map(is_number, side)) > most
 
-    across = [name for place, name in enumerate(table.header) if place not in labels]
     return buyerlike([row[labels[0]] for row in table.sample]) <= buyerlike(across)
 
 
-def plan(table: Table, products: bool) -> Plan:
+def plan(table: Table, products: bool, guessed: bool) -> Plan:
     """`products` says that each row is one."""
     labels = _labels(table)
     names, buyer = [table.names[place] for place in labels], _buyer(table, labels, products)
@@ -81,10 +118,10 @@ def plan(table: Table, products: bool) -> Plan:
         return Flat(columns, rows)
 
     notes = []
-    if not labels or not roles_of(names[0]):
+    if guessed:
         notes.append(
             f"Read as a matrix with {'a product' if products else f'one {buyer}'} in each row. "
-            "If it is the other way round, set Layout (--layout)."
+            "If it is not, set Layout (--layout)."
         )
     if ignored := [name for name in names if name not in down.values()]:
         notes.append(f"Left out of the matrix, as they hold text: {listed(ignored)}.")
@@ -97,9 +134,8 @@ def _labels(table: Table) -> list[int]:
     for place, column in enumerate(zip(*table.sample[:50], strict=False)):
         filled = [cell for cell in column if cell and not re.match(_NOTHING, cell, re.I)]
         index = place < len(table.header) and not table.header[place] and len(set(filled)) > 2
-        if sum(map(is_number, filled)) < len(filled) / 2 or (
-            index and len(set(filled)) == len(filled)
-        ):
+        worded = sum(map(is_number, filled)) < len(filled) / 2 or looks_like_people(filled)
+        if worded or (index and len(set(filled)) == len(filled)):
             texts.append(place)
     corner, firsts = table.header[0], [row[0] for row in table.sample]
     identifiers = not texts and (len(set(firsts)) == len(firsts) > 2 or not any(firsts))
@@ -112,6 +148,8 @@ def _buyer(table: Table, labels: list[int], products: bool) -> str:
     """Whether the matrix's other side holds customers or orders."""
     if products or not labels:
         return "customer" if products else "order"
+    if looks_like_people(row[labels[0]] for row in table.sample):
+        return "customer"
     corner = roles_of(table.header[labels[0]])
     numbers = parse_numbers(Column.of([row[labels[0]] for row in table.sample[:9]]), "", "point")
     counted = numbers[np.isfinite(numbers)][:3].tolist() in ([0, 1, 2], [1, 2, 3])
@@ -125,15 +163,20 @@ def _amounts(
     row, and cannot be set aside on the receipt, so a wrong one stops the reading."""
     row, position, text = table.grid.cells(table.start, skip=["", "0", "0.0", "False", "false"])
     headings = Column.of(table.header)
-    for stray in row[(position >= len(headings)) & text.filled][:1]:
-        raise table.overlong(stray)
-    margins = np.flatnonzero(headings.matches(_MARGIN + r"|^total\b" * products))
+    strays = row[(position >= len(headings)) & text.filled]
+    if len(strays):
+        raise table.overlong(strays[0])
+    margin = rf"{_MARGIN}|^total\b" if products else _MARGIN  # “Total Care” may be a product
+    margins = np.flatnonzero(headings.matches(margin))
     kept = text.filled & ~text.matches(_NOTHING) & ~np.isin(position, [*labels, *margins])
     row, position, text = row[kept], position[kept], text.take(kept)
-    for place in position[~headings.filled[position]][:1]:
-        raise InputError(f"Column {place + 1} has values but no heading. Name it.")
+    unheaded = position[~headings.filled[position]]
+    if len(unheaded):
+        raise InputError(f"Column {unheaded[0] + 1} has values but no heading. Name it.")
     point, comma = (parse_numbers(text, "", mark) for mark in ("point", "comma"))
-    for i in np.flatnonzero(np.isnan(point) & np.isnan(comma))[:1]:
+    unreadable = np.flatnonzero(np.isnan(point) & np.isnan(comma))
+    if len(unreadable):
+        i = unreadable[0]
         raise InputError(
             f"Row {table.number(row[i]):,} has “{text[i][:40]}” under "
             f"“{table.names[position[i]]}”, "

@@ -1,0 +1,110 @@
+"""Text that lists several products, and how to tell it from one product's long title."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+MARKS = "|;\n,"
+
+_SIZE = r"""\d+ ?(?:cm|mm|in|ft|["',]|$)"""  # the 10 of “8 x 10 in”
+_COUNT = rf"(-?\d{{1,6}}) ?[xX×] (?!{_SIZE})"
+_COUNT_FIRST = re.compile(rf"{_COUNT}(.+)", re.DOTALL)
+_COUNT_LAST = re.compile(r"(.*[^\d\s]|.+(?= ×)) [xX×] ?(\d{1,6})", re.DOTALL)
+_QUOTED = r"""'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)\""""
+
+
+@dataclass(frozen=True)
+class Item:
+    name: str
+    count: str = "1"
+
+
+def split(cell: str, mark: str) -> list[Item]:
+    """`Mug, 2 x Tea (green, loose)`, or a list as Python, JSON or R writes it."""
+    if is_literal(cell):
+        quoted = (single or double for single, double in re.findall(_QUOTED, cell))
+        return [Item(_unescaped(name)) for name in quoted]
+    if re.fullmatch(r"\[[^\[\]]*\]|\{[^{}]*\}", cell):
+        cell = cell[1:-1]
+    parts = re.findall(rf"(?:\([^()]*\)|[^{mark}])+", cell)
+    return [_count_first(part.strip()) for part in parts if part.strip()]
+
+
+def split_counts_first(cell: str) -> list[Item]:
+    """`1× Hoodie, Large, 2× Tea`: an item starts only at a count, so names may hold commas."""
+    starts = [found.end() for found in re.finditer(rf"[{MARKS}] ?(?={_COUNT})", cell)]
+    parts = (cell[start:end] for start, end in zip([0, *starts], [*starts, None], strict=True))
+    return [_count_first(part.strip(MARKS + " ")) for part in parts if part]
+
+
+def split_counts_last(cell: str) -> list[Item]:
+    """`Hoodie, Large x 1, Tea x 2`."""
+    ends = [found.end() for found in re.finditer(rf" [xX×] ?\d{{1,6}} ?[{MARKS}]", cell)]
+    parts = (cell[start:end] for start, end in zip([0, *ends], [*ends, None], strict=True))
+    return [_count_last(part.strip(MARKS + " ")) for part in parts if part]
+
+
+def is_literal(cell: str) -> bool:
+    return re.fullmatch(r"""(?:c?\(|[\[{])\s*['"].*['"],?\s*[)\]}]""", cell, re.DOTALL) is not None
+
+
+def find_mark(cells: Sequence[str], expected: bool) -> str | None:
+    """The mark between the items, if the cells are lists.
+
+    `expected` says that a heading or the file's shape suggests lists. That helps where products
+    are too many for the first rows to show the same one twice.
+    """
+    if sum(map(is_literal, cells)) > len(cells) / 2:
+        return ","
+    for mark in MARKS + " ":
+        lists = [[item.name for item in split(cell, mark)] for cell in cells]
+        several = [names for names in lists if len(names) > 1]
+        if len(set(map(tuple, several))) < 2 or len(several) < len(lists) / 20:
+            continue
+        coded = all(re.search(r"\d", name) for names in lists for name in names)
+        if mark == " " and not coded:  # most names have spaces
+            if expected and _leading_and_following(lists) >= 0.8:
+                return mark
+        elif _leading_and_following(lists) >= 0.3 or (expected and _vary_freely(lists)):
+            return mark
+    return None
+
+
+def commonest_mark(cells: Sequence[str]) -> str:
+    """For cells that the user says are lists."""
+    counts = Counter(mark for cell in cells for mark in MARKS if mark in cell)
+    return max(counts, key=counts.__getitem__, default=" ")
+
+
+def _leading_and_following(lists: Sequence[Sequence[str]]) -> float:
+    """The share of listed items that come first in one list and later in another.
+
+    Any product can be first in an order. The tags that follow a title never lead one.
+    """
+    leading = {names[0] for names in lists if names}
+    both = leading & {name for names in lists for name in names[1:]}
+    listed = [name for names in lists if len(names) > 1 for name in names]
+    return sum(name in both for name in listed) / len(listed)
+
+
+def _vary_freely(lists: Sequence[Sequence[str]]) -> bool:
+    """Orders come in many lengths and seldom repeat, where a title repeats with each sale."""
+    several = [tuple(names) for names in lists if len(names) > 1]
+    varied = len(set(map(len, several))) > 2 and len(set(several)) > 0.9 * len(several)
+    return varied and len(several) >= len(lists) / 4
+
+
+def _count_first(text: str) -> Item:
+    found = _COUNT_FIRST.fullmatch(text)
+    return Item(found[2], found[1]) if found else Item(text)
+
+
+def _count_last(text: str) -> Item:
+    found = _COUNT_LAST.fullmatch(text)
+    return Item(found[1], found[2]) if found else Item(text)
+
+
+def _unescaped(name: str) -> str:
+    name = re.sub(r"\\u((?!d[89a-f])[0-9a-f]{4})", lambda code: chr(int(code[1], 16)), name)
+    return re.sub(r"""\\(['"\\/])""", r"\1", name)

@@ -1,0 +1,139 @@
+"""One row an order, with its items packed into cells: in a shop's own form, or as a plain list."""
+
+import html
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+
+from similarity.errors import InputError
+from similarity.purchases.reading.layout import lists
+from similarity.purchases.reading.layout.flat import SPLIT_ADVICE, Flat, Plan
+from similarity.purchases.reading.layout.inherited import order_plan, sampled, spread
+from similarity.purchases.reading.layout.lists import Item
+from similarity.purchases.reading.options import Reading
+from similarity.purchases.reading.roles import candidates
+from similarity.purchases.reading.vocabulary import DATA, cells
+from similarity.tables import Column, Table, header_key
+
+Split = Callable[[str], list[Item]]
+Unpack = Callable[[str], list[dict[str, str]] | None]
+"""The fields of each item in a cell, or None if the cell is not in the expected form."""
+
+_PLURAL = re.compile(r"(item|product|produit|producto|produto|article|articulo|sku)s|prodotti")
+
+
+def shop_form(table: Table) -> Plan | None:
+    """For cells in one of the forms that `vocabulary.toml` knows."""
+    for form in DATA["packed"]:
+        columns = [name for name in table.names if re.fullmatch(form["columns"], header_key(name))]
+        texts = [cell for name in columns for cell in sampled(table, name)]
+        if any(re.search(form["each"], text) for text in texts):
+            item = re.compile(form["item"], re.DOTALL)
+            fields = list(item.groupindex)
+            if not any(found["line_total"] for text in texts for found in item.finditer(text)):
+                fields.remove("line_total")
+            return _unpacked(table, columns, fields, partial(_shop_items, item, form["each"]))
+    return None
+
+
+def _shop_items(item: re.Pattern[str], each: str, cell: str) -> list[dict[str, str]] | None:
+    items = [found.groupdict(default="") for found in item.finditer(cell)]
+    return items if len(items) == len(re.findall(each, cell)) else None
+
+
+def plain_lists(table: Table, reading: Reading) -> Plan | None:
+    """For a product column whose cells are lists, by the evidence or on the user's word."""
+    found = candidates(table.names)
+    told = (reading.columns.product or "").strip().casefold()
+    chosen = [name for name in table.names if name.casefold() == told]
+    options = chosen or found.get("product") or found.get("product_id")
+    if not options:
+        return None
+    column = options[0]
+    texts = [cell for cell in sampled(table, column) if cell]
+    split = _counted(texts)
+    if split is None:
+        if reading.split_cells is None and _orders_repeat(table, found.get("order", [])):
+            return None
+        mark = lists.find_mark(texts, expected=bool(_PLURAL.search(header_key(column))))
+        if mark is None and reading.split_cells is None:
+            return None
+        split = partial(lists.split, mark=mark or lists.commonest_mark(texts))
+    beside = [n for role in ("quantity", "product_id") for n in found.get(role, []) if n != column]
+    if reading.split_cells is None and any(_of_one_item(table, n, column, split) for n in beside):
+        return None
+    product = column if chosen else "product"
+
+    def unpack(cell: str) -> list[dict[str, str]]:
+        return [{product: item.name, "quantity": item.count} for item in split(cell)]
+
+    return _unpacked(table, [column], [product, "quantity"], unpack)
+
+
+def _counted(texts: list[str]) -> Split | None:
+    """How to split cells that count every item. Some count must be 1, or follow another item:
+    `6 x Cola` and `12 x Cola` alone may be the names of packs."""
+    for split in lists.split_counts_first, lists.split_counts_last:
+        pairs = ((text, split(text)) for text in texts)
+        counted = [items for text, items in pairs if items and items[0].name != text]
+        if len(counted) > 0.9 * len(texts) and any(
+            len(items) > 1 or items[0].count == "1" for items in counted
+        ):
+            return split
+    return None
+
+
+def _orders_repeat(table: Table, order_columns: list[str]) -> bool:
+    """An order that takes several rows has a row for each line."""
+    for name in order_columns:
+        numbers = [cell for cell in sampled(table, name) if re.search(r"\d", cell)]
+        if len(set(numbers)) < 0.95 * len(numbers):
+            return True
+    return False
+
+
+def _of_one_item(table: Table, name: str, column: str, split: Split) -> bool:
+    """Whether a filled quantity or code column says that each row is one product.
+
+    It does not if it counts the row's items, or lists a code for each.
+    """
+    pairs = zip(sampled(table, name), sampled(table, column), strict=True)
+    rows = [
+        (value, split(text))
+        for value, text in pairs
+        if value and text and not re.match(cells("missing"), value, re.IGNORECASE)
+    ]
+    several = [(value, items) for value, items in rows if len(items) > 1] or rows
+    agreeing = 0
+    for value, items in several:
+        counts = str(len(items)), str(sum(int(item.count) for item in items))
+        codes = len(re.split(f"[{lists.MARKS}]", value))
+        agreeing += value.removesuffix(".0") in counts or codes == len(items) > 1
+    return agreeing < 0.8 * len(several)
+
+
+def _unpacked(table: Table, columns: list[str], fields: list[str], unpack: Unpack) -> Plan:
+    def load(names: Sequence[str]) -> Flat:
+        own = [name for name in names if name in table.names and name not in [*fields, *columns]]
+        loaded, overlong = table.columns([*own, *columns])
+        rows: list[int] = []
+        lines: list[dict[str, str]] = []
+        for row, texts in enumerate(zip(*(loaded[n].tolist() for n in columns), strict=True)):
+            items = []
+            for name, text in zip(columns, texts, strict=True):
+                if (found := unpack(text)) is None:
+                    raise InputError(
+                        f"Row {table.number(row):,} packs its items into “{name}” in a form "
+                        "that cannot be unpacked. Export with one row for each item."
+                    )
+                items += found
+            items = items or [dict.fromkeys(fields, "")]  # a line, to account for the row
+            lines += items
+            rows += [row] * len(items)
+        values = {f: Column.of([html.unescape(line[f]) for line in lines]) for f in fields}
+        return spread(values, {n: loaded[n] for n in own}, np.array(rows, np.intp), overlong)
+
+    note = f"The cells of “{columns[0]}” were taken for lists of products. {SPLIT_ADVICE}"
+    return order_plan(table, fields, set(columns), load, (note,))
