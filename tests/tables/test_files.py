@@ -180,10 +180,11 @@ CELLS = st.text(' a1é,"\n', max_size=5).map(lambda c: '"' + c.replace('"', '""'
 )
 def test_arrow_and_the_csv_module_agree(rows):
     body = "".join(",".join(row) + "\r\n" for row in rows)
-    grid = Delimited(('"a\ntitle"\nx,y,z\n' + body + f"p,{'q' * 100_000},r\n").encode(), "comma")
+    data = ('"a\ntitle"\nx,y,z\n' + body + f"p,{'q' * 100_000},r\n").encode()
 
     def outcome(read_columns):
         try:
+            grid = Delimited(data, "comma")
             return [column.tolist() for column in read_columns(grid, 2, 3, [2, 0])[0]]
         except InputError as error:
             return str(error)

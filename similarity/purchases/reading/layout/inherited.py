@@ -10,7 +10,17 @@ from similarity.purchases.reading.roles import candidates
 from similarity.purchases.reading.vocabulary import roles_of
 from similarity.tables import Column, Table, is_number
 
-OF_AN_ORDER = {"order", "customer", "date", "status", "kind", "cancelled", "currency", "store"}
+OF_AN_ORDER = {
+    "order",
+    "customer",
+    "date",
+    "status",
+    "kind",
+    "cancelled",
+    "currency",
+    "store",
+    "refund_of",
+}
 
 
 def order_plan(
