@@ -1,7 +1,7 @@
 """Files to tables of text cells, and tables to files that are safe in a spreadsheet."""
 
 from similarity.tables.column import Column, tidy
-from similarity.tables.dates import date_order, parse_dates
+from similarity.tables.dates import date_order, is_month, parse_dates
 from similarity.tables.grid import File, FileOptions, Source
 from similarity.tables.numbers import currency_signs, decimal_marks, is_number, parse_numbers
 from similarity.tables.read import file_bytes, read_table
@@ -21,6 +21,7 @@ __all__ = [
     "decode",
     "file_bytes",
     "header_key",
+    "is_month",
     "is_number",
     "listed",
     "parse_dates",

@@ -88,6 +88,10 @@ def date_order(column: Column) -> Order | None:
     return None if _year_may_lead(numeric) else _order(numeric)
 
 
+def is_month(word: str) -> bool:
+    return header_key(word) in _MONTHS
+
+
 def _iso_times(column: Column) -> NDArray[np.datetime64] | None:
     """Each value's time, if all are ISO dates: the commonest kind, which needs no guessing."""
     try:

@@ -118,7 +118,8 @@ def find_header(grid: Grid, recognise: Recognise) -> tuple[int, int]:
     used = {place for row in head for place, cell in enumerate(row) if cell}
     filled = [sum(map(bool, row)) for row in head]
     enough = max(len(used) - 1, min(len(used), 2))
-    wide = (i for i, count in enumerate(filled) if count >= enough)
+    indexed = [len(used) == 2 and n == 1 and not row[0] for row, n in zip(head, known, strict=True)]
+    wide = (i for i, count in enumerate(filled) if count >= enough or indexed[i])
     row = next(wide, filled.index(max(filled)) if filled else 0)
     return row + 1, known[row] if known else 0
 

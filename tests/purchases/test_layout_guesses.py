@@ -41,6 +41,9 @@ def sold(source, **settings):
         ("items_spaces.csv", {"11": 3, "12": 4, "13": 2, "14": 2}),
         ("baskets_spaces.dat", {"11": 3, "12": 4, "13": 2, "14": 2}),
         ("baskets_quoted.csv", {"tea": 4, "mug": 3, "pot": 2, "jam": 2}),
+        ('"","items"\n"1","{Mug,Tea}"\n"2","{Tea,Mug}"\n', {"Mug": 2, "Tea": 2}),
+        ('1,"Mug,Tea"\n2,"Tea,Mug"\n3,Tea\n', {"Mug": 2, "Tea": 3}),
+        ("order,items\n1,Mug|Tea\n2,Tea\n3,Mug\n", {"Mug": 2, "Tea": 2}),
         ("milk tea\ntea jam milk\njam\n", {"milk": 2, "tea": 2, "jam": 2}),
         ('order,items\n1,"Mug, big x 2, Tea x 1"\n2,Tea x 3\n', {"Mug, big": 2, "Tea": 4}),
         ('order,items\n1,"1× Art, 8 x 10 in, 2× Tea"\n', {"Art, 8 x 10 in": 1, "Tea": 2}),
@@ -68,6 +71,8 @@ def test_lists_are_split_and_that_is_announced(source, right):
         'order,product\n1,"Salt, Pepper"\n1,"Pepper, Salt"\n2,Salt\n',
         'order,product,qty\n1,"Salt, Pepper",1\n2,"Pepper, Salt",1\n3,Salt,4\n',
         'order,product,sku\n1,"Salt, Pepper",A1\n2,"Pepper, Salt",A2\n3,Salt,A3\n',
+        "customer,product\n" + 'a,"Poster, Wall Art"\nb,"Wall Art, Poster"\n' * 9,
+        'user,items\na,"Fox, Cute"\nb,"Owl,Cute,Boho"\nc,"Elk,Boho, Cute, Gift"\nd,"Ant, Gift"\n',
         "order,product\n1,6 x Cola\n2,12 x Cola\n",
         "order,product,qty\n1,1 x Cola,3\n2,6 x Cola,1\n",
         "order,product\n1,Green Tea\n2,Tea Pot\n3,Tea\n",
@@ -111,6 +116,8 @@ def test_three_baskets():
     "text",
     [
         "{a},Mug,Tea\n{b},Tea,Pot,Mug\n{a},Tea\n",
+        '{a},"Mug,Tea"\n{b},"Tea,Pot,Mug"\n{a},Tea\n',
+        '"{a},Mug,Tea"\n"{b},Tea,Pot,Mug"\n"{a},Tea"\n',
         "Mug,Tea,{a}\nTea,Pot,Mug,{b}\nTea,{a}\n",
         "2025-03-01 9:00,{a},Mug,Tea\n2025-03-02 9:00,{b},Tea,Pot,Mug\n2025-03-03 9:00,{a},Tea\n",
         ",Mug,Tea,Pot\n{a},1,2,0\n{b},1,1,1\n",
@@ -133,6 +140,11 @@ def test_baskets_led_by_addresses():
     assert set(sold("baskets_led_by_email.csv")) == {"Mug", "Tea", "Pot", "Jam"}
 
 
+def test_a_guests_basket_has_a_blank_for_an_address():
+    text = "a@example.com,Mug,Tea\n,Tea,Pot,Mug\nb@example.com,Tea\n"
+    assert sold(text) == {"Mug": 2, "Tea": 3, "Pot": 1}
+
+
 def test_codes_are_not_phone_numbers():
     assert all(map(is_person, ["(202) 555-0143", "202-555-0143", "07700 900123", "06 39 98 12 34"]))
     codes = ["5012345678900", "012345678905", "978-0-306-40615-7", "123-456-789", "Tea @ 2.50"]
@@ -145,6 +157,8 @@ def test_codes_are_not_phone_numbers():
         "numbers_no_header.tsv",
         "no_products.csv",
         "7,301,4\n8,302,5\n9,301,3\n",
+        "card;visits;bonus;spent\n401;2;0;350\n402;1;5;420\n403;3;0;199\n",
+        "product,Jan 25,Feb 25,Total\nMug,3,0,3\nTea,1,2,3\n",
         "7 301 4\n8 302 5\n9 301 3\n",
         "A1X,B00A,5.0,1365811200\nA2Y,B00B,4.0,1341100800\nA3Z,B00A,1.0,1367193600\n",
         "customer,age,income\n" + "".join(f"c{n},{20 + n},{30 + n}\n" for n in range(30)),

@@ -15,6 +15,7 @@ from similarity.purchases.reading.vocabulary import roles_of
 from similarity.tables import Column, Table, is_number
 
 _CODE = re.compile(r"\D{0,6}\d+")
+_CUSTOMER = re.compile(r"(?:c|u|cust|customer|client|kunde|user|member)?[ _-]?\d+", re.IGNORECASE)
 _DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:$|[ T])")
 
 
@@ -23,6 +24,8 @@ def fits(table: Table, split_cells: bool | None) -> bool:
     if _inner_mark(table, split_cells):
         return True
     head = [row for row in table.grid.head if any(row)]
+    if looks_like_people(row[0] for row in head):  # blank for a guest
+        head = [row[1:] for row in head]
     rows = [[cell for cell in row if cell] for row in head]
     gaps = sum(row[: len(cells)] != cells for row, cells in zip(head, rows, strict=True))
     if gaps > len(rows) / 10:
@@ -51,9 +54,9 @@ def title_rows(table: Table) -> int:
 
 def plan(table: Table, split_cells: bool | None) -> Plan:
     mark = _inner_mark(table, split_cells)
-    rows = table.sample
+    rows, last = table.sample, _last_place(table)
     if mark:
-        rows = [[cell.strip() for cell in row[0].split(mark)] for row in rows]
+        rows = [[*row[:last], *map(str.strip, "".join(row[last:]).split(mark))] for row in rows]
     labels = _labels(rows)
     has_people = any(is_person(cell) for row in rows for cell in row)
     customer_places = [place for place, label in enumerate(labels) if label == "customer"]
@@ -61,7 +64,7 @@ def plan(table: Table, split_cells: bool | None) -> Plan:
     def load(_: Sequence[str]) -> Flat:
         row, position, text = table.grid.cells(table.start, skip=[""])
         if mark:
-            row, position, text = _split(row, text, mark)
+            row, position, text = _split(row, position, text, mark, last)
         person = text.matches(PERSON) | np.isin(position, customer_places)
         columns = {
             "order": row_numbers(row),
@@ -72,7 +75,7 @@ def plan(table: Table, split_cells: bool | None) -> Plan:
 
     notes = []
     if mark:
-        notes.append(f"Each row's one cell was taken for a list of products. {SPLIT_ADVICE}")
+        notes.append(f"Each row's last cell was taken for a list of products. {SPLIT_ADVICE}")
     for place, label in enumerate(labels, start=1):
         notes.append(f"Cell {place} of each row was taken for the basket's {label}.")
     if has_people and not customer_places:
@@ -86,10 +89,12 @@ def plan(table: Table, split_cells: bool | None) -> Plan:
 
 
 def _inner_mark(table: Table, split_cells: bool | None) -> str | None:
-    """What parts the products where a row is one cell: quoted whole, or written with spaces."""
-    if split_cells is False or any(any(row[1:]) for row in table.grid.head):
+    """What parts the products where they share one cell: quoted whole, or written with spaces."""
+    last = _last_place(table)
+    rows = [row for row in table.grid.head if any(row[last:])]
+    if split_cells is False or len(_labels(rows)) < last:
         return None
-    cells = [row[0] for row in table.grid.head if any(row)]
+    cells = [row[last] for row in rows]
     mark = lists.find_mark(cells, expected=True)
     if split_cells:
         return mark or lists.commonest_mark(cells)
@@ -99,15 +104,24 @@ def _inner_mark(table: Table, split_cells: bool | None) -> str | None:
     return mark
 
 
+def _last_place(table: Table) -> int:
+    return max(place for row in table.grid.head for place, cell in enumerate(row) if cell)
+
+
 def _split(
-    row: NDArray[np.intp], text: Column, mark: str
+    row: NDArray[np.intp], position: NDArray[np.intp], text: Column, mark: str, last: int
 ) -> tuple[NDArray[np.intp], NDArray[np.intp], Column]:
-    """Row, position and text of each part of the cells."""
-    parts = pc.split_pattern(text.values.take(text.codes), mark)
+    """Row, position and text of each cell, with those from `last` on cut into their parts."""
+    whole = position < last
+    parts = pc.split_pattern(text.values.take(text.codes[~whole]), mark)
     owner = pc.list_parent_indices(parts).to_numpy()
-    position = np.arange(len(owner)) - parts.offsets.to_numpy()[owner]
+    places = last + np.arange(len(owner)) - parts.offsets.to_numpy()[owner]
     names = Column.of(parts.flatten()).rewritten(r"""^[\[{'"]|[\]}'"]$""", _unwrapped)
-    return row[owner], position, names
+    return (
+        np.concatenate([row[whole], row[~whole][owner]]),
+        np.concatenate([position[whole], places]),
+        Column.joined([text.take(whole), names]),
+    )
 
 
 def _unwrapped(name: str) -> str:
@@ -130,7 +144,7 @@ def _labels(rows: Sequence[Sequence[str]]) -> list[str]:
             labels.append("date")
         elif codes and len(set(cells)) == len(cells) and (words_follow or not labels):
             labels.append("number")
-        elif codes and words_follow and not labels:
+        elif codes and words_follow and not labels and all(map(_CUSTOMER.fullmatch, cells)):
             labels.append("customer")
         else:
             break

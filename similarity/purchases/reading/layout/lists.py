@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from similarity.purchases.reading.people import is_person
+
 MARKS = "|;\n,"
 
 _SIZE = r"""\d+ ?(?:cm|mm|in|ft|["',]|$)"""  # the 10 of “8 x 10 in”
@@ -58,10 +60,12 @@ def find_mark(cells: Sequence[str], expected: bool) -> str | None:
     if sum(map(is_literal, cells)) > len(cells) / 2:
         return ","
     for mark in MARKS + " ":
-        lists = [[item.name for item in split(cell, mark)] for cell in cells]
-        several = [names for names in lists if len(names) > 1]
-        if len(set(map(tuple, several))) < 2 or len(several) < len(lists) / 20:
+        lists = [[i.name for i in split(cell, mark) if not is_person(i.name)] for cell in cells]
+        several = [tuple(names) for names in lists if len(names) > 1]
+        if len(set(several)) < (1 if expected else 2) or len(several) < len(lists) / 20:
             continue
+        if len(set(several)) < len(several) / 3 and not _some_sold_alone(lists):
+            continue  # a few titles that shuffle the same keywords
         coded = all(re.search(r"\d", name) for names in lists for name in names)
         if mark == " " and not coded:  # most names have spaces
             if expected and _leading_and_following(lists) >= 0.8:
@@ -88,11 +92,18 @@ def _leading_and_following(lists: Sequence[Sequence[str]]) -> float:
     return sum(name in both for name in listed) / len(listed)
 
 
+def _some_sold_alone(lists: Sequence[Sequence[str]]) -> bool:
+    alone = {names[0] for names in lists if len(names) == 1}
+    return any(name in alone for names in lists for name in names[1:])
+
+
 def _vary_freely(lists: Sequence[Sequence[str]]) -> bool:
     """Orders come in many lengths and seldom repeat, where a title repeats with each sale."""
     several = [tuple(names) for names in lists if len(names) > 1]
     varied = len(set(map(len, several))) > 2 and len(set(several)) > 0.9 * len(several)
-    return varied and len(several) >= len(lists) / 4
+    following = [name for names in several for name in names[1:]]
+    tags = len(set(following)) < len(following) / 2 and _leading_and_following(lists) < 0.1
+    return varied and not tags and len(several) >= len(lists) / 4
 
 
 def _count_first(text: str) -> Item:

@@ -10,11 +10,12 @@ from similarity.errors import InputError
 from similarity.purchases.reading.layout.flat import Flat, Plan, row_numbers
 from similarity.purchases.reading.people import looks_like_people
 from similarity.purchases.reading.vocabulary import cells, names_product, roles_of
-from similarity.tables import Column, Table, is_number, listed, parse_numbers
+from similarity.tables import Column, Table, is_month, is_number, listed, parse_numbers
 
 _MARGIN = cells("total") + "|^All$"
 _NOTHING = cells("missing")
 _KEY = re.compile(r"([\W_]id|[a-z]I[dD])$")
+_PERIOD = re.compile(r"20\d\d[-/]\d\d(?:[-/]\d\d.*)?|Q[1-4].?20\d\d|20\d\d.?Q[1-4]")
 _BUYER = re.compile(r".+@.+|(c|u|t|cust|customer|client|kunde|user|order|basket)[ _-]?\d+", re.I)
 
 
@@ -27,6 +28,8 @@ def fits(table: Table) -> bool:
         bool(roles_of(name).keys() - {"customer"} or _KEY.search(name)) for name in headings[:200]
     )
     if len(headings) < 2 or measures > len(headings) / 10 or len(labels) > 4:
+        return False
+    if _are_periods(headings):
         return False
     if len({len(row) for row in table.grid.head if any(row)}) > 2 and is_number(table.header[0]):
         return False  # baskets of numeric codes
@@ -46,15 +49,20 @@ def _holds_amounts(table: Table, labels: list[int], corner: str) -> bool:
     counting = table.header == [str(place) for place in range(len(table.header))]
     if is_number(table.header[0]) and not (counting or table.grid.named):
         return False  # the first row is no header
+    pivoted = (bool(labels) and not corner) or names_product(corner)
     typical = [np.median(column[column > 0]) for column in amounts.T if np.any(column > 0)]
     full = [column.min() for column in amounts.T if np.all(column > 0)]
-    if max(full, default=0) > 1000 * max(min(typical), 1):
-        return False  # a column of card numbers or times
-    unbought = np.mean(amounts == 0)
+    if max(full, default=0) > (1000 if pivoted else 50) * max(min(typical), 1):
+        return False  # a column of money, card numbers or times
     if "date" in roles_of(corner):
-        return bool(unbought >= 0.5)
-    pivoted = (bool(labels) and not corner) or names_product(corner)
-    return bool(unbought >= 0.15) or pivoted or len(amounts) < 20  # few buy one of everything
+        return bool(np.mean(amounts == 0) >= 0.5)
+    return pivoted or len(amounts) < 10 or len(full) < len(typical) / 2  # few buy everything
+
+
+def _are_periods(headings: list[str]) -> bool:
+    """Sales by month say nothing of what was bought together."""
+    named = [name for name in headings if not re.match(rf"{_MARGIN}|total\b", name, re.I)]
+    return all(_PERIOD.fullmatch(name) or is_month(name.strip("0123456789-/ ")) for name in named)
 
 
 def _sampled_amounts(table: Table, labels: list[int]) -> NDArray[np.float64]:
