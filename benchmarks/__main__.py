@@ -11,6 +11,7 @@ from benchmarks import browser, command, crowd, datasets, documents, engine, qua
 
 PARTS = {
     "engine": engine.run,
+    "offers": engine.offers,
     "command": command.run,
     "growth": command.growth,
     "documents": documents.run,

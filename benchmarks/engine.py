@@ -1,5 +1,6 @@
-"""The top 10 of every product, and of one, beside implicit and similaripy."""
+"""The top 10 of every product, and of one, beside implicit and similaripy; and all offers."""
 
+import os
 import statistics
 import subprocess
 import sys
@@ -14,7 +15,7 @@ from implicit.nearest_neighbours import CosineRecommender
 from scipy import sparse
 
 from benchmarks import datasets
-from benchmarks.measure import race, seconds, table
+from benchmarks.measure import process, race, seconds, table
 from similarity import Recommender, Scoring, read_purchases, top_k
 from similarity.purchases.answers.scores import ranking_for
 from similarity.vectors import Index, jobs, pattern
@@ -44,6 +45,21 @@ def run() -> None:
     ]
     table(header, _rows(files, singles))
     table(["One product, median ms", "`neighbours`", "`similar`, with its evidence"], singles)
+
+
+def offers() -> None:
+    """Processor time of the whole command, which reads 2M lines and writes every offer."""
+    command = [
+        Path(sys.executable).with_name("similarity"),
+        "customers",
+        datasets.power_law(2 * 10**6),
+    ]
+    rows = []
+    for flags in [], ["--include-bought"]:
+        before = sum(os.times()[2:4])
+        wall, peak = process([*command, *flags])
+        rows.append([" ".join(["customers", *flags]), sum(os.times()[2:4]) - before, wall, peak])
+    table(["2M lines", "Processor seconds", "Seconds", "Peak GB"], rows)
 
 
 def _rows(files: dict[str, Path], singles: list[list[object]]) -> Iterator[list[object]]:

@@ -4,7 +4,8 @@ from similarity.api import nearest_documents, recommend
 from similarity.errors import InputError
 from similarity.purchases.answers.offers import for_basket, for_customers
 from similarity.purchases.answers.together import Recommender
-from similarity.purchases.backtest.verdict import backtest, tune
+from similarity.purchases.backtest.tuning import tune
+from similarity.purchases.backtest.verdict import backtest
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.reading.options import Reading
 from similarity.purchases.reading.read import read_purchases

@@ -4,6 +4,7 @@ import fsspec
 import pytest
 from hypothesis import settings
 
+from similarity import read_purchases
 from tests.servers import free_ports, program, running
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -29,6 +30,11 @@ def public_file():
         return PUBLIC_DATA / name
 
     return find
+
+
+@pytest.fixture(scope="session")
+def online_retail(public_file):
+    return read_purchases(public_file("online_retail.csv.gz"))
 
 
 @pytest.fixture(scope="session")

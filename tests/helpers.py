@@ -63,6 +63,16 @@ def shop(orders=400, seed=0, name="Item"):
     return pd.DataFrame(lines, columns=["order", "date", "customer", "product", "quantity"])
 
 
+def seasonal_shop():
+    """Over 300 days. Item 02 stops selling on the hundredth, and Item 05 starts on the 270th."""
+    lines = shop(600)
+    day = lines.order.str[3:8].astype(int) // 2
+    gone = (lines["product"] == "Item 02") & (day > 100)
+    yet_to_come = (lines["product"] == "Item 05") & (day < 270)
+    dates = pd.Timestamp("2025-01-01") + pd.to_timedelta(day, "D")
+    return lines.assign(date=dates.astype(str))[~gone & ~yet_to_come]
+
+
 def readable(snapshot):
     """Everything in a stored snapshot, unpacked to text."""
     archive = zipfile.ZipFile(io.BytesIO(snapshot))

@@ -14,7 +14,7 @@ import plotly.graph_objects as go
 
 from similarity.charts import theme
 from similarity.charts.theme import COLOUR, NEUTRAL
-from similarity.purchases.backtest.verdict import Result
+from similarity.purchases.backtest.measures import Result
 
 MOST_BARS = 20
 _TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True)
@@ -23,7 +23,7 @@ _TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoes
 def ranking(pairs: Sequence[Any], names: Sequence[str]) -> str:
     """Each suggestion's score as a bar, and its undamped cosine as a dot."""
     shown = list(zip(names, pairs, strict=True))[:MOST_BARS]
-    steps = ticks(max(pair.cosine for _, pair in shown))
+    steps = ticks(max(max(pair.cosine, pair.score) for _, pair in shown))
     return _TEMPLATES.get_template("ranking.html").render(theme=theme, pairs=shown, ticks=steps)
 
 
@@ -42,29 +42,37 @@ def ticks(highest: float) -> list[float]:
 
 
 def hit_rates(results: Sequence[Result]) -> go.Figure:
-    """Each method's hit rate, with its interval."""
-    bars = go.Bar(
+    """Each method's hit rate with its interval, and the part that owes nothing to best-sellers."""
+    names = [r.method.capitalize() for r in results]
+    colours = [NEUTRAL if "best-sellers" in r.method else COLOUR["cosine"] for r in results]
+    whole = go.Bar(
+        name="Any product",
         x=[r.hit_rate for r in results],
-        y=[r.method.capitalize() for r in results],
-        orientation="h",
-        marker_color=[NEUTRAL if r.method == "best-sellers" else COLOUR["cosine"] for r in results],
-        marker_opacity=0.45,
+        marker={"color": colours, "opacity": 0.35},
         error_x={
             "array": [r.high - r.hit_rate for r in results],
             "arrayminus": [r.hit_rate - r.low for r in results],
             "color": NEUTRAL,
         },
-        hovertemplate="%{x:.1%}<extra></extra>",
+    )
+    beyond = go.Bar(
+        name="Not counting the 10 best-sellers",
+        x=[r.beyond for r in results],
+        marker={"color": colours},
+        width=0.35,
     )
     axis = {
         "tickformat": ".0%",
-        "title": "Hit rate at 10, with its 95% interval",
+        "title": "Lists that named something else in the order",
         "fixedrange": True,
     }
     layout = {
-        "height": 70 + 42 * len(results),
+        "height": 110 + 42 * len(results),
         "margin": {"l": 0, "r": 8, "t": 28, "b": 8},
+        "barmode": "overlay",
+        "legend": {"orientation": "h", "yanchor": "bottom", "y": 1, "itemclick": False},
         "xaxis": axis,
         "yaxis": {"autorange": "reversed", "automargin": True, "fixedrange": True},
     }
-    return go.Figure(bars, layout)
+    figure = go.Figure([whole, beyond], layout)
+    return figure.update_traces(y=names, orientation="h", hovertemplate="%{x:.1%}<extra></extra>")

@@ -5,7 +5,9 @@ from argparse import Namespace
 import msgspec
 
 from similarity.cli import flags, inputs, output
-from similarity.purchases.backtest.verdict import backtest, tune
+from similarity.purchases.backtest.measures import Result
+from similarity.purchases.backtest.tuning import tune
+from similarity.purchases.backtest.verdict import backtest
 
 
 def register(add_command: flags.AddCommand) -> None:
@@ -26,14 +28,28 @@ def evaluate(arguments: Namespace) -> None:
     if arguments.json:
         output.say_json({**msgspec.to_builtins(found), **({"tuned": tuned} if tuned else {})})
         return
-    lines = [found.method, "", f"{'':<13} hit rate   95% interval  coverage"]
-    for r in found.results + ([tuned.after] if tuned and tuned.after else []):
-        lines.append(
-            f"{r.method:<13} {r.hit_rate:>8.3f} {r.low:>8.3f}–{r.high:.3f} {r.coverage:>9.1%}"
-        )
-    lines += ["", found.verdict, *([found.offers.verdict] if found.offers else [])]
+    rows = found.results[:-1] + found.compared[1:]
+    if found.filling:
+        rows.append(found.filling.result)
+    if tuned and tuned.after:
+        rows.append(tuned.after)
+    lines = [found.method, "", *_table(rows), found.verdict, *found.findings]
+    if found.filling and found.filling.helps:
+        lines.append(f"To fill them: recommend --fill --min-shared {found.filling.min_shared}")
     if tuned:
-        chosen = msgspec.structs.asdict(tuned.scoring).items()
         lines.append(tuned.verdict)
-        lines += [" ".join(f"--{k.replace('_', '-')} {v}" for k, v in chosen)] * bool(tuned.after)
+    if tuned and tuned.after:
+        chosen = msgspec.structs.asdict(tuned.scoring).items()
+        lines.append(" ".join(f"--{name.replace('_', '-')} {value}" for name, value in chosen))
     output.say("\n".join(lines))
+
+
+def _table(results: list[Result]) -> list[str]:
+    if not results:
+        return []
+    rows = [
+        f"{r.method:<24} {r.hit_rate:>8.3f} {r.low:>8.3f}–{r.high:.3f} {r.beyond:>20.3f} "
+        f"{r.coverage:>9.1%} {r.full:>7.1%}"
+        for r in results
+    ]
+    return [f"{'':<24} hit rate   95% interval  beyond best-sellers  coverage    full", *rows, ""]

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 from collections.abc import Callable
 from typing import Any, get_args
 
-from similarity.purchases.settings import Basis, Score
+from similarity.purchases.settings import Basis, Offering, Score
 
 AddCommand = Callable[..., ArgumentParser]
 
@@ -34,7 +34,10 @@ def add_scoring(parser: ArgumentParser) -> None:
     add("--score", choices=get_args(Score), help="(damped)")
     add("--damping", type=float, metavar="N", help="shared orders that earn half the cosine (25)")
     add("--large-orders", type=float, metavar="0..1", help="how much they are discounted (0.5)")
-    add("--popularity", type=float, metavar="0..1", help="lean towards best-sellers (0)")
+    add("--popularity", type=float, metavar="0..1", help="lean towards best-sellers (0.2)")
+    add("--trend", type=float, metavar="0..1", help="lean towards what sells now (0.5)")
+    add("--unsold-days", type=int, metavar="N", help="then held back; 0 for never (90)")
+    add("--offers", choices=get_args(Offering), help="what ranks customers' offers (model)")
 
 
 def add_filters(parser: ArgumentParser) -> None:
@@ -42,6 +45,7 @@ def add_filters(parser: ArgumentParser) -> None:
     add("--min-shared", type=positive, metavar="N")
     add("--category", choices=["any", "same", "other"])
     add("--never", action="append", metavar="PRODUCT", help="a code or a name; may be repeated")
+    add("--restore", action="append", metavar="PRODUCT", help="one that is held back as unsold")
     add("--in-stock", action=BooleanOptionalAction)
     add("--variants", action=BooleanOptionalAction, help="of the product itself (no)")
     add("--borrow", action=BooleanOptionalAction, help="lists for products with no sales (yes)")

@@ -1,14 +1,15 @@
 """`similarity recommend` and `similarity customers`."""
 
-from argparse import Namespace
+from argparse import BooleanOptionalAction, Namespace
 from typing import get_args
 
 import numpy as np
 
 from similarity.cli import flags, inputs, output
 from similarity.errors import InputError
-from similarity.purchases.answers import evidence, list_views, offers
+from similarity.purchases.answers import evidence, held_back, list_views, offers
 from similarity.purchases.answers.together import Recommender
+from similarity.purchases.settings import Settings
 from similarity.purchases.shop import imports
 
 
@@ -18,12 +19,17 @@ def register(add_command: flags.AddCommand) -> None:
     which.add_argument("--for", dest="one", metavar="PRODUCT", help="only this code or name")
     which.add_argument("--basket", action="append", metavar="PRODUCT", help="what to add to these")
     which.add_argument("--shop", choices=get_args(imports.Shop), help="write an import file for it")
+    which.add_argument("--held-back", action="store_true", help="list what has stopped selling")
+    lists.add_argument(
+        "--fill", action=BooleanOptionalAction, help="short lists, with labelled best-sellers (no)"
+    )
     lists.add_argument("--why", action="store_true", help="add each pair's evidence in words")
     lists.set_defaults(run=recommend)
 
     people = add_command("customers", help="what to offer each customer, as CSV")
     people.add_argument("--for", dest="one", metavar="CUSTOMER", help="only this customer")
     people.add_argument("--include-bought", action="store_true", help="what they have bought too")
+    people.add_argument("--why", action="store_true", help="add each offer's reason in words")
     people.set_defaults(run=customers)
 
     for parser in lists, people:
@@ -32,11 +38,14 @@ def register(add_command: flags.AddCommand) -> None:
 
 
 def recommend(arguments: Namespace) -> None:
-    if arguments.why and (arguments.basket or arguments.shop):
-        raise InputError(
-            "--why explains a product's list, so it cannot go with --basket or --shop."
-        )
-    recommender, top, paths = _recommender(arguments)
+    for flag in "why", "fill":
+        if getattr(arguments, flag) and (arguments.basket or arguments.shop or arguments.held_back):
+            raise InputError(
+                f"--{flag} is for a product's list, "
+                "so it cannot go with --basket, --shop or --held-back."
+            )
+    recommender, settings, paths = _recommender(arguments)
+    top, fill = settings.top, settings.fill if arguments.fill is None else arguments.fill
     with output.progress("Comparing") as progress:
         if arguments.shop:
             made = imports.shop_file(recommender, arguments.shop, top, progress)
@@ -44,9 +53,13 @@ def recommend(arguments: Namespace) -> None:
             output.note(made.notes)
         elif arguments.basket:
             table = offers.for_basket(recommender, arguments.basket, top)
+        elif arguments.held_back:
+            table = held_back.products(recommender)
         else:
-            one = arguments.one
-            table = recommender.similar(one, top) if one else recommender.table(top, progress)
+            if one := arguments.one:
+                table = recommender.similar(one, top, fill=fill)
+            else:
+                table = recommender.table(top, progress, fill=fill)
             table = evidence.explained(table) if arguments.why else table
             if table.empty:
                 rows = np.array([recommender.find(one)] if one else recommender.products.index)
@@ -57,20 +70,27 @@ def recommend(arguments: Namespace) -> None:
 
 
 def customers(arguments: Namespace) -> None:
-    recommender, top, paths = _recommender(arguments)
+    recommender, settings, paths = _recommender(arguments)
     with output.progress("Ranking offers") as progress:
         new_only = not arguments.include_bought
-        table = offers.for_customers(recommender, arguments.one, top, new_only, progress)
-    output.write(table, arguments.output, paths)
+        table = offers.for_customers(recommender, arguments.one, settings.top, new_only, progress)
+    output.write(offers.explained(table) if arguments.why else table, arguments.output, paths)
 
 
-def _recommender(arguments: Namespace) -> tuple[Recommender, int, list[str]]:
-    """With the length of its lists, and the files that it came from."""
+def _recommender(arguments: Namespace) -> tuple[Recommender, Settings, list[str]]:
+    """With its settings, and the files that it came from."""
     given = inputs.read(arguments)
     settings = given.settings
     recommender = Recommender(given.whole, settings.scoring, settings.filters, given.catalogue)
-    if settings.filters.never:
-        known = {*recommender.products.id, *recommender.products.name.str.lower()}
-        strangers = [p for p in settings.filters.never if known.isdisjoint([p, p.lower()])]
-        output.note(f"“{p}” is never to be suggested, but is no product here." for p in strangers)
-    return recommender, settings.top, given.paths
+    wishes = {
+        "never to be suggested": settings.filters.never,
+        "to be restored": settings.filters.restore,
+    }
+    for wish, products in wishes.items():
+        if products:
+            known = {*recommender.products.id, *recommender.products.name.str.lower()}
+            strangers = [p for p in products if known.isdisjoint([p, p.lower()])]
+            output.note(f"“{p}” is {wish}, but is no product here." for p in strangers)
+    if stopped := held_back.sentence(recommender):
+        output.note([f"{stopped} See “recommend --held-back”, --restore and --unsold-days."])
+    return recommender, settings, given.paths

@@ -13,17 +13,21 @@ from similarity.tables import decode
 
 Basis = Literal["order", "customer"]
 Score = Literal["damped", "binary", "quantity"]
+Offering = Literal["model", "lists"]
 Level = Literal["variant", "product", "category"]
 
 
 class Scoring(Section, frozen=True):
-    """The three numbers shape the damped score alone."""
+    """All that follows `score` shapes the damped score alone."""
 
     by: Basis | None = None
     score: Score = "damped"
     damping: Annotated[float, Meta(ge=0, le=1000)] = 25.0
     large_orders: Annotated[float, Meta(ge=0, le=1)] = 0.5
-    popularity: Annotated[float, Meta(ge=0, le=1)] = 0.0
+    popularity: Annotated[float, Meta(ge=0, le=1)] = 0.2
+    trend: Annotated[float, Meta(ge=0, le=1)] = 0.5
+    unsold_days: Annotated[int, Meta(ge=0, le=36_500)] = 90  # then held back; 0: never
+    offers: Offering = "model"
 
 
 class Filters(Section, frozen=True):
@@ -39,11 +43,13 @@ class Filters(Section, frozen=True):
     borrow: bool = True
     where: tuple[str, ...] = ()  # each like Country=France
     level: Level | None = None  # None: as the file's codes or names have it
+    restore: tuple[str, ...] = ()  # suggested however long they have gone unsold
 
 
 class Settings(Section, frozen=True):
     version: Literal[2] = 2
     top: Annotated[int, Meta(ge=1, le=1000)] = 10
+    fill: bool = False  # short lists, with best-sellers
     catalogue: bool = False  # whether the output rests on a catalogue file
     catalogue_encoding: str | None = None
     reading: Reading = Reading()
@@ -65,7 +71,11 @@ class Settings(Section, frozen=True):
             raise InputError(f"The settings file cannot be used: {plainly(error)}") from error
 
 
-_VERSION_1 = {"reading": {"cleaning": {"merge_case": False}}}
+SCORING_OF_VERSION_1 = {"popularity": 0.0, "trend": 0.0, "unsold_days": 0, "offers": "lists"}
+_VERSION_1 = {
+    "reading": {"cleaning": {"merge_case": False}},
+    "scoring": SCORING_OF_VERSION_1,
+}
 """What a file of version 1 meant by leaving a key out, where that is not today's default."""
 
 

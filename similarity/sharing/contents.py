@@ -7,13 +7,15 @@ import pandas as pd
 
 from similarity.documents.lengths import LengthView
 from similarity.documents.space import Space, Weighting
+from similarity.purchases.answers.filling import unfilled
 from similarity.purchases.answers.together import Recommender
 from similarity.sharing.snapshot import Snapshot
 from similarity.vectors import METRICS, Metric
 
 MIN_BUYERS = 3
 LIST_COLUMNS = """product_id product rank similar_id similar score cosine shared with_product
-with_similar total rate rate_low rate_high lift buyers top_buyer_share caution by borrowed_from"""
+with_similar total rate rate_low rate_high lift buyers top_buyer_share caution by borrowed_from
+shared_weight pace"""
 
 
 def of_purchases(
@@ -23,11 +25,11 @@ def of_purchases(
     min_buyers: int = MIN_BUYERS,
     verdict: str | None = None,
 ) -> Snapshot:
-    """Lists without their thin pairs. Ranks stay as the sender saw them, gaps and all.
+    """Lists without thin pairs or filled places. Ranks stay as the sender saw them, gaps and all.
 
     A product that hardly anyone bought is not even named, unless the link opens on it.
     """
-    ids = recommender.products.id
+    ids, lists = recommender.products.id, unfilled(lists)
     named = (recommender.purchases.totals.buyers >= min_buyers) | (ids == product)
     kept = (lists.buyers >= min_buyers) & lists.product_id.isin(ids[named])
     shown = lists.loc[kept, LIST_COLUMNS.split()]
@@ -37,8 +39,9 @@ def of_purchases(
     about = {
         "product": product,
         "scoring": msgspec.to_builtins(recommender.scoring) | {"by": recommender.by},
-        "filters": filters | {"never": len(filters["never"])},
+        "filters": filters | {name: len(filters[name]) for name in ("never", "restore")},
         "best_seller": int(recommender.matrix.counts.max()),
+        "held_back": int(recommender.stopped.sum()),
         "min_buyers": min_buyers,
         "withheld": len(lists) - len(shown),
         "verdict": verdict,
@@ -95,6 +98,10 @@ def settings_in(snapshot: Snapshot) -> str:
                 **scoring
             )
         )
+        if scoring["trend"]:
+            parts[-1] += f", trend {scoring['trend']:g}"
+        if about.get("held_back"):
+            parts.append(f"{about['held_back']:,} held back as no longer selling")
     wording = {
         "start": "from {}",
         "end": "to {}",

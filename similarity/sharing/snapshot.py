@@ -13,8 +13,9 @@ import pandas as pd
 import pyarrow as pa
 
 from similarity.errors import InputError
+from similarity.sharing import migrations
 
-VERSION = 1
+VERSION = 2
 Kind = Literal["purchases", "documents"]
 
 
@@ -48,6 +49,8 @@ class Snapshot:
             if manifest["version"] <= VERSION:
                 files = {name: archive.read(f"{name}.parquet") for name in manifest["tables"]}
                 tables = {name: pd.read_parquet(io.BytesIO(file)) for name, file in files.items()}
+                if (manifest["kind"], manifest["version"]) == ("purchases", 1):
+                    migrations.purchases_from_version_1(manifest["about"], tables)
                 return cls(manifest["kind"], manifest["about"], tables)
         except (zipfile.BadZipFile, KeyError, ValueError, pa.ArrowException) as error:
             raise InputError(

@@ -11,6 +11,7 @@ from similarity.vectors.ranking import (
     Progress,
     Ranking,
     best,
+    best_in_rows,
 )
 from similarity.vectors.rows import Matrix, pattern, sum_squares, unit_rows, with_values
 
@@ -24,6 +25,7 @@ __all__ = [
     "Progress",
     "Ranking",
     "best",
+    "best_in_rows",
     "chunks",
     "cosine",
     "euclidean",

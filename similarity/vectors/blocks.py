@@ -20,11 +20,7 @@ def by_cosine(rows: Rows, queries: NDArray[np.intp], ranking: Ranking, out: Neig
         boost = 1.0 if ranking.boost is None else ranking.boost[others]
         squares = rows.squares[i] * rows.squares[others]
         scores = score(dots.data[span], squares, ranking.damping, boost)
-        allowed = (scores != 0) & (others != i)
-        if ranking.same is not None:
-            allowed &= ranking.same[others] == ranking.same[i]
-        for labels in ranking.apart:
-            allowed &= labels[others] != labels[i]
+        allowed = (scores != 0) & ranking.permits(i, others)
         if ranking.min_shared > 1:
             shared = pattern(rows.columns[rows.row(i)[0]]).sum(axis=0)
             allowed &= shared[others] >= ranking.min_shared
@@ -56,6 +52,7 @@ def overlaps(
     queries: NDArray[np.intp],
     others: NDArray[np.intp],
     groups: NDArray[np.int32],
+    weights: NDArray[np.float64] | None,
     out: Overlaps,
 ) -> None:
     for place, slot in zip(*np.nonzero(others >= 0), strict=True):
@@ -70,6 +67,7 @@ def overlaps(
         parts = np.bincount(np.unique(owners).searchsorted(owners), a[both] * b[at[both]])
         out.shared[place, slot], out.groups[place, slot] = len(owners), len(parts)
         out.dot[place, slot], out.largest[place, slot] = parts.sum(), parts.max()
+        out.weight[place, slot] = len(owners) if weights is None else weights[columns[both]].sum()
 
 
 def _fill(out: Neighbours, place: int, others: NDArray[Any], scores: NDArray[np.float64]) -> None:

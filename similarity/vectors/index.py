@@ -49,21 +49,30 @@ class Index:
         out = Neighbours(np.full((len(queries), k), -1), np.zeros((len(queries), k)))
         if metric == "cosine":
             jobs.by_cosine(self._directions, queries, ranking, out, progress)
-            return Neighbours(out.indices, level_ties(out.scores).clip(-1, 1))
+            scores = level_ties(out.scores)
+            boost = 1.0 if ranking.boost is None else ranking.boost[out.indices].clip(min=1)
+            return Neighbours(out.indices, scores.clip(-1, boost))
         points, exponent = self._points
         jobs.by_distance(points, queries, out, progress)
         distances = np.ldexp(np.sqrt(np.abs(level_ties(out.scores))), exponent)
         return Neighbours(out.indices, np.where(out.indices < 0, np.inf, distances))
 
     def overlaps(
-        self, rows: ArrayLike | None, others: NDArray[np.intp], groups: NDArray[np.int32]
+        self,
+        rows: ArrayLike | None,
+        others: NDArray[np.intp],
+        groups: NDArray[np.int32],
+        weights: NDArray[np.float64] | None = None,
     ) -> Overlaps:
         """What each row shares with its `others`. `groups` labels the columns, in sorted order."""
-        shape = others.shape
         out = Overlaps(
-            np.zeros(shape, np.int32), np.zeros(shape, np.int32), np.zeros(shape), np.zeros(shape)
+            shared=np.zeros(others.shape, np.int32),
+            groups=np.zeros(others.shape, np.int32),
+            dot=np.zeros(others.shape),
+            largest=np.zeros(others.shape),
+            weight=np.zeros(others.shape),
         )
-        jobs.overlaps(self.rows, self._queries(rows), others, groups, out)
+        jobs.overlaps(self.rows, self._queries(rows), others, groups, weights, out)
         return out
 
     def cosines(self, vector: Matrix) -> NDArray[np.float64]:

@@ -80,21 +80,22 @@ def overlaps(
     queries: NDArray[np.intp],
     others: NDArray[np.intp],
     groups: NDArray[np.int32],
+    weights: NDArray[np.float64] | None,
     out: Overlaps,
 ) -> None:
     work = rows.work[queries]
 
-    def part(s: slice) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any], NDArray[Any]]:
-        return out.shared[s], out.groups[s], out.dot[s], out.largest[s]
+    def part(s: slice) -> tuple[NDArray[Any], ...]:
+        return out.shared[s], out.groups[s], out.dot[s], out.largest[s], out.weight[s]
 
     if not _compiles(work):
-        blocks.overlaps(rows, queries, others, groups, out)
+        blocks.overlaps(rows, queries, others, groups, weights, out)
         return
     from similarity.vectors import kernel
 
     by_row = (_unsigned(rows.matrix), rows.matrix.data)
     fixed = (*by_row, _unsigned(rows.columns), None if rows.binary else rows.columns.data, groups)
-    _run(lambda s: kernel.overlaps(queries[s], others[s], *fixed, part(s)), work, None)
+    _run(lambda s: kernel.overlaps(queries[s], others[s], *fixed, weights, part(s)), work, None)
 
 
 def chunks(work: NDArray[np.float64], size: float) -> list[slice]:

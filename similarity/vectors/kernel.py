@@ -290,10 +290,11 @@ def overlaps(
     by_column: tuple[Array, Array],
     values: Array | None,
     groups: Array,
-    out: tuple[Array, Array, Array, Array],
+    weights: Array | None,
+    out: tuple[Array, ...],
 ) -> None:
     (row_starts, columns), (starts, members) = by_row, by_column
-    shared, distinct, dot, largest = out
+    shared, distinct, dot, largest, weight = out
     slots = np.zeros(len(row_starts), np.uint32)  # 1 + each row's place in the query's list
     group, part = np.empty(others.shape[1], np.int64), np.empty(others.shape[1])
     for place, i in enumerate(queries):
@@ -302,6 +303,8 @@ def overlaps(
         for p in range(np.int64(row_starts[i]), np.int64(row_starts[i + 1])):
             _fetch_ahead(p, columns, starts, members, values)
             prefetch(groups, columns[min(p + AHEAD, len(columns) - 1)])
+            if weights is not None:
+                prefetch(weights, columns[min(p + AHEAD, len(columns) - 1)])
             column = np.uint64(columns[p])
             for q in range(np.uint64(starts[column]), np.uint64(starts[column + np.uint64(1)])):
                 if slots[members[q]]:
@@ -313,5 +316,6 @@ def overlaps(
                     part[slot] += product
                     shared[place, slot] += 1
                     dot[place, slot] += product
+                    weight[place, slot] += 1.0 if weights is None else weights[column]
                     largest[place, slot] = max(largest[place, slot], part[slot])
         slots[listed] = 0

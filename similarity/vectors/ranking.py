@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from similarity.errors import InputError
+from similarity.vectors.rows import Matrix
 
 Metric = Literal["cosine", "euclidean"]
 METRICS: tuple[Metric, ...] = ("cosine", "euclidean")
@@ -38,6 +39,7 @@ class Overlaps:
     groups: NDArray[np.int32]  # distinct groups among those columns
     dot: NDArray[np.float64]
     largest: NDArray[np.float64]  # the most that one group adds to the dot product
+    weight: NDArray[np.float64]  # the shared columns' total weight
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,10 +51,19 @@ class Ranking:
 
     damping: float = 0.0
     weights: NDArray[np.float64] | None = None  # per column, in (0, 1]
-    boost: NDArray[np.float64] | None = None  # per row, in [0, 1]; 0 bars the row
+    boost: NDArray[np.float64] | None = None  # per row, never negative; 0 bars the row
     min_shared: int = 1  # columns that a pair must share
     same: NDArray[np.int32] | None = None  # a pair must have equal labels here
     apart: tuple[NDArray[np.int32], ...] = ()  # and different labels in each of these
+
+    def permits(self, mine: Any, theirs: Any) -> NDArray[np.bool_]:
+        """Whether the labels let one row list another, for arrays of rows that broadcast."""
+        permitted = mine != theirs
+        if self.same is not None:
+            permitted &= self.same[mine] == self.same[theirs]
+        for labels in self.apart:
+            permitted &= labels[mine] != labels[theirs]
+        return np.asarray(permitted)
 
 
 def score(dot: Any, squares: Any, damping: float, boost: Any) -> Any:
@@ -75,6 +86,24 @@ def best(scores: NDArray[np.float64], ids: NDArray[Any], k: int) -> NDArray[np.i
     if kept is None:
         return np.lexsort((ids, -keys))
     return kept[np.lexsort((ids[kept], -keys[kept]))[:k]]
+
+
+def best_in_rows(scores: Matrix, k: int) -> Neighbours:
+    """The columns of each row's k highest positive scores, with the tie rule of `best`."""
+    count, keys = scores.shape[0], snap(scores.data.astype(np.float64))
+    rows = np.repeat(np.arange(count), np.diff(scores.indptr))
+    # Deal each row's scores into piles. The k-th highest pile bars most of them from the sort.
+    piles = np.zeros((count, 3 * k))
+    np.maximum.at(piles.ravel(), rows * 3 * k + np.arange(len(keys)) % (3 * k), keys)
+    floor = np.partition(piles, -k, axis=1)[:, -k]
+    kept = np.flatnonzero((keys >= floor[rows]) & (keys > 0))
+    kept = kept[np.lexsort((scores.indices[kept], -keys[kept], rows[kept]))]
+    ranks = np.arange(len(kept)) - np.searchsorted(rows[kept], np.arange(count))[rows[kept]]
+    kept, ranks = kept[ranks < k], ranks[ranks < k]
+    out = Neighbours(np.full((count, k), -1), np.zeros((count, k)))
+    out.indices[rows[kept], ranks] = scores.indices[kept]
+    out.scores[rows[kept], ranks] = scores.data[kept]
+    return out
 
 
 def level_ties(scores: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -11,13 +11,14 @@ from similarity import (
     Recommender,
     Scoring,
     Settings,
+    for_customers,
     read_purchases,
     recommend,
     samples,
 )
-from similarity.purchases.answers import evidence, list_views, offers
+from similarity.purchases.answers import evidence, list_views
 from similarity.sections import changed
-from tests.helpers import ROOT, from_rows, read, scores, shop
+from tests.helpers import ROOT, from_rows, read, scores, seasonal_shop, shop
 
 
 def test_the_worked_example():
@@ -37,6 +38,14 @@ def test_the_grocery_sample_is_convincing():
     assert recommender.similar(samples.GROCERIES_OPEN_ON).similar[0] == "Frosting"
     top = recommender.similar("Spaghetti dry", 3).similar.str.cat()
     assert "Pasta sauce" in top and "garlic bread" in top
+    staples = recommender.products.id[np.argsort(-recommender.matrix.counts)[:10]]
+    firsts = recommender.table(1)
+    assert firsts.similar_id.isin(staples).mean() < 0.4
+
+
+def test_the_regency_cakestand_gets_its_teacups(online_retail):
+    top = Recommender(online_retail).similar("REGENCY CAKESTAND 3 TIER", 5).similar
+    assert top.str.contains("REGENCY TEACUP").sum() == 3
 
 
 @pytest.mark.parametrize(
@@ -72,7 +81,7 @@ def test_thin_evidence_is_damped():
     assert scores(from_rows("binary", **rows), "Q") == [("A", 0.5), ("B", 0.4472)]
     found = from_rows("damped", **rows).similar("Q")
     assert found[["similar", "shared"]].values.tolist() == [["B", 4], ["A", 1]]
-    assert found.score.tolist() == pytest.approx([0.2**0.5 * 4 / 29, 0.5 / 26])
+    assert found.score.tolist() == pytest.approx([0.2**0.5 * 4 / 29, 0.5 / 26 * (1 / 20) ** 0.2])
 
 
 def test_a_large_order_counts_for_less_and_the_steps_say_so():
@@ -83,8 +92,8 @@ def test_a_large_order_counts_for_less_and_the_steps_say_so():
     assert evidence.derivation(pair, scoring, 2) == [
         "cosine = 2 / √(2 × 2) = 1.0000",
         "size = 1.5 / 2 = 0.7500  (large orders count less)",
-        "evidence = 1.5 / (1.5 + 25) = 0.0566",
-        "popularity = (2 / 2)^0.5 = 1.0000",
+        "evidence = 1.5 / (1.5 + 25) = 0.0566  (a few shared orders may be chance)",
+        "popularity = (2 / 2)^0.5 = 1.0000  (against the best-seller)",
         "score = 1.0000 × 0.7500 × 0.0566 × 1.0000 = 0.0425",
     ]
 
@@ -164,28 +173,6 @@ def test_dates_limit_what_is_learnt():
         Recommender(read(KINDS), filters=Filters(start=date(2030, 1, 1)))
 
 
-def test_a_basket_sums_its_products_lists():
-    recommender = from_rows(
-        "binary", A=[1, 1, 0, 0], B=[0, 0, 1, 1], C=[1, 0, 1, 1], D=[1, 0, 0, 0]
-    )
-    found = offers.for_basket(recommender, ["A", "B"])
-    assert found[["product", "because"]].values.tolist() == [["C", "B"], ["D", "A"]]
-    assert found.score.tolist() == pytest.approx([3 / 6**0.5, 0.5**0.5])
-
-
-def test_offers_leave_out_what_was_bought_and_skip_guests():
-    text = "order,customer,product\n1,x,A\n1,x,B\n2,y,A\n3,,B\n3,,C\n"
-    recommender = Recommender(read(text))
-    everyone = offers.for_customers(recommender)
-    assert everyone[["customer", "product", "because"]].values.tolist() == [
-        ["x", "C", "B"],
-        ["y", "B", "A"],
-    ]
-    assert set(offers.for_customers(recommender, "X", new_only=False)["product"]) == set("ABC")
-    with pytest.raises(InputError, match=r"No customer .* “z”"):
-        offers.for_customers(recommender, "z")
-
-
 def test_the_overview_says_why_lists_are_short():
     rows = {"A": [1, 1, 0], "B": [1, 1, 0], "C": [0, 1, 0], "D": [0, 0, 1], "E": [0, 0, 0]}
     recommender = from_rows(filters=Filters(never=("C",)), **rows)
@@ -222,6 +209,20 @@ def test_a_version_1_settings_file_opens():
         read_purchases(shop(), settings.reading), settings.scoring, settings.filters
     )
     assert found.similar("Item 00", settings.top).similar[0] == "Item 01"
+
+
+@pytest.mark.parametrize("text", [b"version = 1", b"[scoring]\ndamping = 25.0"])
+def test_a_version_1_settings_file_gives_the_lists_and_offers_that_it_gave(text):
+    """The expected files were written by the release that wrote settings of version 1."""
+    settings = Settings.from_toml(text)
+    purchases = read_purchases(seasonal_shop(), settings.reading)
+    recommender = Recommender(purchases, settings.scoring, settings.filters)
+    made = {"lists": recommender.table(3), "offers": for_customers(recommender, top=2).head(60)}
+    for name, found in made.items():
+        expected = pd.read_csv(ROOT / "tests" / "purchases" / f"{name}-v1.csv")
+        pd.testing.assert_frame_equal(found[expected.columns], expected)
+    assert not Recommender(purchases).table(3).similar.equals(made["lists"].similar)
+    assert Settings.from_toml(settings.to_toml()) == settings
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,11 @@ import zipfile
 import pandas as pd
 import pytest
 
-from similarity import InputError, Recommender, read_purchases
+from similarity import InputError, Recommender, Scoring, read_purchases
 from similarity.documents.corpus import Corpus, read_corpus
 from similarity.documents.neighbours import all_neighbours
 from similarity.documents.space import Space
+from similarity.purchases.answers import evidence
 from similarity.purchases.shop.catalogue import read_catalogue
 from similarity.sharing import contents, report
 from similarity.sharing import snapshot as format_
@@ -75,6 +76,10 @@ def test_version_1_snapshots_open():
         6,
         0.089595,
     )
+    scoring, best_seller = Scoring(**purchases.about["scoring"]), purchases.about["best_seller"]
+    for pair in purchases.tables["lists"].itertuples():
+        assert evidence.derivation(pair, scoring, best_seller)[-1].endswith(f"= {pair.score:.4f}")
+    assert "trend" not in contents.settings_in(purchases)
     assert purchases.about["verdict"] in report.of_purchases(purchases, "Item 00").decode()
     tables, lengths = contents.neighbours_in(documents, "Two")
     assert (tables["cosine"].title.tolist(), lengths.query) == (["<b>One</b>", "Three"], 3)

@@ -76,8 +76,8 @@ def test_damping_and_filters_equal_their_formula(matrix, binary, filtered, seed)
 @given(COUNTS)
 def test_overlaps_count_columns_and_groups(matrix):
     index, groups = Index(matrix), np.arange(matrix.shape[1], dtype=np.int32) // 2
-    others = index.top_k(3).indices
-    found = index.overlaps(None, others, groups)
+    others, weights = index.top_k(3).indices, 0.5 ** (np.arange(matrix.shape[1]) % 4)
+    found = index.overlaps(None, others, groups, weights)
     for i, slot in np.argwhere(others >= 0):
         products = matrix[i] * matrix[others[i, slot]]
         parts = np.bincount(groups, products)
@@ -87,6 +87,7 @@ def test_overlaps_count_columns_and_groups(matrix):
             np.count_nonzero(parts),
             parts.sum(),
             parts.max(),
+            weights[products != 0].sum(),
         ]
 
 

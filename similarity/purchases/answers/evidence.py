@@ -1,11 +1,13 @@
 """The counts behind each suggestion, and what they say in words."""
 
-from typing import Any
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from similarity.purchases.answers import scores
 from similarity.purchases.settings import Scoring
 
 FEW_BUYERS = 5
@@ -13,10 +15,10 @@ CAUTIONS = pd.array(["", "few buyers", "mostly one buyer", "one buyer"], dtype="
 Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
 
 
-def wilson(rate: Any, trials: Any) -> tuple[Any, Any]:
-    """The 95% Wilson interval of a proportion."""
-    spread = Z * np.sqrt(rate * (1 - rate) / trials + (Z / (2 * trials)) ** 2)
-    centre, scale = rate + Z**2 / (2 * trials), 1 + Z**2 / trials
+def wilson(rate: Any, trials: Any, z: float = Z) -> tuple[Any, Any]:
+    """The Wilson interval of a proportion, at 95% unless `z` says otherwise."""
+    spread = z * np.sqrt(rate * (1 - rate) / trials + (z / (2 * trials)) ** 2)
+    centre, scale = rate + z**2 / (2 * trials), 1 + z**2 / trials
     return np.maximum((centre - spread) / scale, 0), np.minimum((centre + spread) / scale, 1)
 
 
@@ -48,6 +50,8 @@ def statistics(
 
 def sentence(pair: Any) -> str:
     """One row of a list, in plain words."""
+    if getattr(pair, "filled", False):
+        return f"{pair.similar} is a best-seller that fills a short list. It is not evidence."
     source = pair.borrowed_from or pair.product
     start = f"Borrowed from {source}: " if pair.borrowed_from else ""
     who, verb = ("orders with", "had") if pair.by == "order" else ("customers of", "bought")
@@ -60,6 +64,8 @@ def sentence(pair: Any) -> str:
 
 def in_short(pair: Any) -> str:
     """The same for a table's cell, after any caution."""
+    if getattr(pair, "filled", False):
+        return str(pair.caution).capitalize()
     caution = f"⚠ {pair.caution.capitalize()}: " if pair.caution else ""
     counts = f"{pair.shared:,} of {pair.with_product:,} ({pair.rate:.0%})"
     return f"{caution}{counts}, {pair.lift:,.1f} times the usual rate"
@@ -70,7 +76,10 @@ def explained(lists: pd.DataFrame) -> pd.DataFrame:
     # Arrow's text is slow to step through.
     texts = {name: object for name in lists if lists[name].dtype == "str"}
     pairs = lists.astype(texts).itertuples()
-    return lists.assign(why=pd.array([sentence(pair) for pair in pairs], dtype="str"))
+    worded = lists.copy(deep=False)
+    why = pd.Series([sentence(pair) for pair in pairs], lists.index, dtype="str")
+    worded.insert(list(lists).index("borrowed_from") + 1, "why", why)
+    return worded
 
 
 def two_by_two(pair: Any) -> pd.DataFrame:
@@ -83,34 +92,51 @@ def two_by_two(pair: Any) -> pd.DataFrame:
     )
 
 
+class Factor(NamedTuple):
+    name: str
+    working: str
+    value: float
+    meaning: str
+
+
+def factors(pair: Any, scoring: Scoring, best_seller: int) -> list[Factor]:
+    """What a damped score multiplies its cosine by, from the pair's counts and never its score."""
+    e, weight = pair.shared_weight, f"{pair.shared_weight:,.1f}".removesuffix(".0")
+    found = []
+    if e < pair.shared:
+        working = f"{weight} / {pair.shared:,}"
+        found.append(Factor("size", working, e / pair.shared, f"large {pair.by}s count less"))
+    working = f"{weight} / ({weight} + {scoring.damping:g})"
+    meaning = f"a few shared {pair.by}s may be chance"
+    found.append(Factor("evidence", working, e / (e + scoring.damping), meaning))
+    if scoring.popularity:
+        working = f"({pair.with_similar:,} / {best_seller:,})^{scoring.popularity:g}"
+        value = float(scores.popularity(pair.with_similar, best_seller, scoring))
+        found.append(Factor("popularity", working, value, "against the best-seller"))
+    if scoring.trend and not np.isnan(pair.pace):
+        working = f"{pair.pace:.4f}^{scoring.trend:g}"
+        meaning = f"lately it sells at {pair.pace:.0%} of its usual pace"
+        found.append(Factor("trend", working, float(scores.trend(pair.pace, scoring)), meaning))
+    return found
+
+
 def derivation(pair: Any, scoring: Scoring, best_seller: int) -> list[str]:
-    """How the score was reached, a step a line, from the numbers in the pair's own row."""
+    """How the score was reached, a step a line. The last line multiplies out the others."""
+    if getattr(pair, "filled", False):
+        return ["A best-seller that fills a short list has no score."]
     if scoring.score == "quantity":
         return [f"score = cosine of the net quantities by {pair.by} = {pair.cosine:.4f}"]
-    steps = [
-        (
-            f"cosine = {pair.shared:,} / √({pair.with_product:,} × {pair.with_similar:,}) = "
-            f"{pair.cosine:.4f}"
-        )
-    ]
+    cosine = pair.shared / math.sqrt(int(pair.with_product) * int(pair.with_similar))
+    first = (
+        f"cosine = {pair.shared:,} / √({pair.with_product:,} × {pair.with_similar:,}) = "
+        f"{cosine:.4f}"
+    )
     if scoring.score == "binary":
-        return [*steps, "score = cosine"]
-    boost = (pair.with_similar / best_seller) ** scoring.popularity
-    # The row does not hold the total weight e, but score = cosine × e/shared × e/(e + damping)
-    # does.
-    t = pair.score / boost / pair.cosine * pair.shared
-    e = (t + np.sqrt(t * t + 4 * t * scoring.damping)) / 2
-    weight = f"{e:,.1f}".removesuffix(".0")
-    factors = [e / (e + scoring.damping)]
-    if e < pair.shared - 1e-6:
-        factors.insert(0, e / pair.shared)
-        steps.append(
-            f"size = {weight} / {pair.shared:,} = {factors[0]:.4f}  (large {pair.by}s count less)"
-        )
-    steps.append(f"evidence = {weight} / ({weight} + {scoring.damping:g}) = {factors[-1]:.4f}")
-    if scoring.popularity:
-        factors.append(boost)
-        ratio = f"({pair.with_similar:,} / {best_seller:,})^{scoring.popularity:g}"
-        steps.append(f"popularity = {ratio} = {boost:.4f}")
-    product = " × ".join(f"{factor:.4f}" for factor in (pair.cosine, *factors))
-    return [*steps, f"score = {product} = {pair.score:.4f}"]
+        return [first, "score = cosine"]
+    used = factors(pair, scoring, best_seller)
+    values = [cosine, *(factor.value for factor in used)]
+    return [
+        first,
+        *(f"{f.name} = {f.working} = {f.value:.4f}  ({f.meaning})" for f in used),
+        f"score = {' × '.join(f'{value:.4f}' for value in values)} = {math.prod(values):.4f}",
+    ]

@@ -4,12 +4,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from similarity.purchases.answers.filling import unfilled
+from similarity.purchases.answers.held_back import with_stopped
 from similarity.purchases.answers.together import Recommender
 from similarity.vectors import Ranking, pattern, unit_rows
 
 
 def strongest_pairs(lists: pd.DataFrame, top: int = 50) -> pd.DataFrame:
     """The best pairs in everyone's lists, each once."""
+    lists = unfilled(lists)
     own = lists[lists.borrowed_from == ""].nlargest(2 * top, "score")
     pairs = [frozenset(pair) for pair in zip(own.product_id, own.similar_id, strict=True)]
     return own[~pd.Series(pairs, own.index).duplicated()].head(top)
@@ -23,10 +26,15 @@ def shortfalls(
     unfiltered = found.copy()
     lists = recommender.matrix.presence.top_k(top, rows=rows[short], ranking=Ranking())
     unfiltered[short] = (lists.indices >= 0).sum(axis=1)
+    revived = found.copy()
+    if recommender.stopped.any():
+        lists = recommender.index.top_k(top, rows=rows[short], ranking=with_stopped(recommender))
+        revived[short] = (lists.indices >= 0).sum(axis=1)
     causes = {
         "": ~short,
         "borrowed from a product with a short list": recommender.source[rows] != rows,
         "no sales are left after returns and dates": recommender.matrix.counts[rows] == 0,
+        "what else it sold with has stopped selling": revived > found,
         "the filters remove the rest": unfiltered > found,
         f"no other product has any {recommender.by} in common with it": found == 0,
         f"too few products have any {recommender.by} in common with it": True,
@@ -37,7 +45,7 @@ def shortfalls(
 def list_lengths(recommender: Recommender, lists: pd.DataFrame, top: int) -> pd.DataFrame:
     """How many products got a full list, a short one or none, and why."""
     found = (
-        recommender.products.id.map(lists.product_id.value_counts())
+        recommender.products.id.map(unfilled(lists).product_id.value_counts())
         .fillna(0)
         .to_numpy()
         .astype(np.intp)

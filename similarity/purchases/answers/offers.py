@@ -1,4 +1,4 @@
-"""What to add to a basket, or offer a customer: the sum of their products' lists."""
+"""What to add to a basket, or offer a customer."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,19 +10,23 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from similarity.errors import InputError
+from similarity.purchases.answers import histories, offer_scores
+from similarity.purchases.answers.offer_scores import DEPTH, Offers
 from similarity.purchases.answers.together import Recommender
 from similarity.tables import listed
-from similarity.vectors import Neighbours, Progress, best
+from similarity.vectors import Matrix, Progress
 
-DEPTH = 100  # how far down each product's list the sum reaches
-
-Summed = tuple[NDArray[np.intp], NDArray[np.float64], NDArray[np.intp]]
+REASONS = pd.array(["goes with their purchases", "bought before"], dtype="str")
 
 
 def for_basket(recommender: Recommender, products: Sequence[str], top: int = 10) -> pd.DataFrame:
-    rows = np.unique([recommender.find(product) for product in products]).astype(np.intp)
-    lists = recommender.neighbours(rows, max(DEPTH, top + len(rows)))
-    return _frame(recommender, [summed(rows, lists.indices, lists.scores, top, new_only=True)])
+    """The best of the sum of its products' lists."""
+    basket = np.zeros((1, len(recommender.products)))
+    basket[0, [recommender.find(product) for product in products]] = 1
+    depth = max(DEPTH, top + len(products))
+    return _frame(
+        recommender, offer_scores.from_lists(recommender, Matrix(basket), top, depth=depth)
+    )
 
 
 def for_customers(
@@ -33,28 +37,31 @@ def for_customers(
     progress: Progress | None = None,
 ) -> pd.DataFrame:
     """Offers for one customer, or for every named one. Guests cannot be reached, and get none."""
-    buyers = recommender.purchases.buyers
-    if "customer" not in recommender.purchases.bases:
+    purchases = recommender.purchases
+    if "customer" not in purchases.bases:
         raise InputError("The file names no customers.")
-    matrix = recommender.purchases.matrix("customer")
-    histories = matrix.presence.rows
-    columns = np.flatnonzero(~buyers.guest.take(matrix.codes))
-    names = pa.array(buyers.id.take(matrix.codes[columns]))
+    times = histories.histories(purchases).times
+    named = np.flatnonzero((np.diff(times.indptr) > 0) & ~purchases.buyers.guest.to_numpy())
+    names = pa.array(purchases.buyers.id.take(named))
     order = pc.sort_indices(names).to_numpy() if customer is None else _find(names, customer)
-    bought = histories.columns[columns[order]]
+    found = offer_scores.for_buyers(recommender, named[order], top, new_only, progress)
 
-    needed, places = np.unique(bought.indices, return_inverse=True)
-    lists: Neighbours = recommender.neighbours(needed, max(DEPTH, top))
-    results = []
-    for i in range(len(order)):
-        own = places[bought.indptr[i] : bought.indptr[i + 1]]
-        results.append(summed(needed[own], lists.indices[own], lists.scores[own], top, new_only))
-        if progress and i % 500 == 0:
-            progress(i / len(order))
-    frame = _frame(recommender, results)
-    owners = np.repeat(order, [len(result[0]) for result in results])
+    held = found.products >= 0
+    owners, products = order[np.nonzero(held)[0]], found.products[held]
+    frame = _frame(recommender, found)
     frame.insert(0, "customer", names.take(owners).to_pandas())
-    return frame
+    frame["reason"] = REASONS.take((found.because[held] == products).astype(np.intp))
+    before = 0 if new_only or frame.empty else times[named[owners], products].astype(np.int64)
+    return frame.assign(times_bought=before)
+
+
+def explained(offers: pd.DataFrame) -> pd.DataFrame:
+    """Customers' offers with a `why` column, in plain words."""
+    count = offers.times_bought.astype("str") + " times"
+    times = count.replace({"1 times": "once", "2 times": "twice"})
+    others = "They bought " + offers.because + ", and others who did also bought this."
+    repeat = offers.because_id == offers.product_id
+    return offers.assign(why=("They have bought this " + times + ".").where(repeat, others))
 
 
 def customer_names(recommender: Recommender) -> "pd.Series[str]":
@@ -67,23 +74,6 @@ def customer_names(recommender: Recommender) -> "pd.Series[str]":
     return buyers.id[~buyers.guest].reset_index(drop=True)
 
 
-def summed(
-    own: NDArray[Any],
-    indices: NDArray[np.intp],
-    scores: NDArray[np.float64],
-    top: int,
-    new_only: bool,
-) -> Summed:
-    """The best products over the lists of `own`, their summed scores, and who adds most to each."""
-    usable = (indices >= 0) & ~(np.isin(indices, own) & new_only)
-    giver, values = own[np.nonzero(usable)[0]], scores[usable]
-    offered, which = np.unique(indices[usable], return_inverse=True)
-    totals = np.bincount(which, values).astype(np.float64)
-    chosen = best(totals, offered, top)
-    because = [giver[which == c][values[which == c].argmax()] for c in chosen]
-    return offered[chosen], totals[chosen], np.array(because, np.intp)
-
-
 def _find(names: Any, customer: str) -> NDArray[np.intp]:
     for text, wanted in (names, customer), (pc.utf8_lower(names), customer.strip().lower()):
         if (row := pc.index(text, wanted).as_py()) >= 0:
@@ -93,19 +83,16 @@ def _find(names: Any, customer: str) -> NDArray[np.intp]:
     raise InputError(f"No customer with purchases in this period is called “{customer}”.{hint}")
 
 
-def _frame(recommender: Recommender, results: list[Summed]) -> pd.DataFrame:
-    nothing = np.zeros(0, np.intp)
-    offered, totals, because = (
-        np.concatenate([nothing, *(r[i] for r in results)]) for i in range(3)
-    )
+def _frame(recommender: Recommender, found: Offers) -> pd.DataFrame:
+    held = found.products >= 0
+    offered, because = found.products[held], found.because[held]
     ids, names = recommender.products.id.array, recommender.products.name.array
-    return pd.DataFrame(
-        {
-            "rank": np.concatenate([nothing, *(np.arange(len(r[0])) + 1 for r in results)]),
-            "product_id": ids.take(offered),
-            "product": names.take(offered),
-            "score": totals,
-            "because_id": ids.take(because),
-            "because": names.take(because),
-        }
-    )
+    columns = {
+        "rank": np.nonzero(held)[1] + 1,
+        "product_id": ids.take(offered),
+        "product": names.take(offered),
+        "score": found.scores[held],
+        "because_id": ids.take(because),
+        "because": names.take(because),
+    }
+    return pd.DataFrame(columns, copy=False)

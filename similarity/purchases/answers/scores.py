@@ -1,15 +1,16 @@
 """The three scores, as settings of the vector engine.
 
-The damped score is the bought-or-not cosine times three factors, each at most 1:
+The damped score is the bought-or-not cosine times four factors:
 
 - order size: the mean weight of the shared orders. An order of s products weighs
   (10 / s)^large_orders, and never more than 1, since any two products meet in a large order.
 - evidence: e / (e + damping), where e is the shared orders' total weight.
-- popularity: (the suggestion's orders / the best-seller's)^popularity, which is 1 by default.
+- popularity: (the suggestion's orders / the best-seller's)^popularity.
+- trend: the suggestion's pace^trend, which is above 1 where it sells faster than it used to.
 """
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from similarity.purchases.matrix import PurchaseMatrix
 from similarity.purchases.settings import Scoring
@@ -23,18 +24,26 @@ def index_for(matrix: PurchaseMatrix, scoring: Scoring) -> Index:
     return matrix.amounts if scoring.score == "quantity" else matrix.presence
 
 
-def ranking_for(matrix: PurchaseMatrix, scoring: Scoring) -> Ranking:
+def ranking_for(
+    matrix: PurchaseMatrix, scoring: Scoring, trends: NDArray[np.float64] | float = 1.0
+) -> Ranking:
     if scoring.score != "damped":
         return Ranking()
-    weights = size_weights(matrix.sizes, scoring)
-    return Ranking(scoring.damping, weights, popularity(matrix.counts, scoring))
+    boost = popularity(matrix.counts, matrix.counts.max(initial=1), scoring) * trends
+    return Ranking(scoring.damping, size_weights(matrix.sizes, scoring), boost)
 
 
 def size_weights(sizes: NDArray[np.int32], scoring: Scoring) -> NDArray[np.float64]:
     """Rounded up to steps that add exactly, so that the order of the file's rows cannot matter."""
-    weights = (ORDINARY_ORDER / np.maximum(sizes, ORDINARY_ORDER)) ** scoring.large_orders
-    return np.asarray(np.ceil(weights / WEIGHT_STEP) * WEIGHT_STEP)
+    each_size = np.arange(sizes.max(initial=0) + 1)
+    weights = (ORDINARY_ORDER / np.maximum(each_size, ORDINARY_ORDER)) ** scoring.large_orders
+    return np.asarray((np.ceil(weights / WEIGHT_STEP) * WEIGHT_STEP)[sizes])
 
 
-def popularity(counts: NDArray[np.int32], scoring: Scoring) -> NDArray[np.float64]:
-    return np.asarray((counts / counts.max(initial=1)) ** scoring.popularity)
+def popularity(orders: ArrayLike, best_seller: int, scoring: Scoring) -> NDArray[np.float64]:
+    return np.asarray((np.asarray(orders) / best_seller) ** scoring.popularity)
+
+
+def trend(pace: ArrayLike, scoring: Scoring) -> NDArray[np.float64]:
+    """1 where there is no pace to follow."""
+    return np.asarray(np.nan_to_num(np.asarray(pace), nan=1) ** scoring.trend)

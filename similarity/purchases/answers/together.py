@@ -1,5 +1,6 @@
 """Each product's most similar products, with the evidence."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -9,7 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from similarity.errors import InputError
-from similarity.purchases.answers import evidence, scores
+from similarity.purchases.answers import evidence, filling, recency, scores
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.narrowing import narrowed
 from similarity.purchases.settings import Basis, Filters, Scoring
@@ -26,6 +27,9 @@ class Recommender:
 
     A list never holds the product itself, or one that it has no buyer in common with.
     Of tied scores, the id that sorts first as text comes first.
+
+    `stopped` marks the products that are held back for having gone unsold, `restored` those that
+    would be but for the filters' `restore`, and `allowed` all that may be suggested.
     """
 
     def __init__(
@@ -46,7 +50,18 @@ class Recommender:
         if catalogue is not None and filters.borrow:
             self.source = donors(self.products, self.matrix.counts > 0)
             self.index = Index(self.index.rows.matrix[self.source])
-        self.ranking = self._filtered(scores.ranking_for(self.matrix, scoring))
+
+        self.sales = recency.sales(self.purchases)
+        damped = scoring.score == "damped"
+        idle = damped & (scoring.unsold_days > 0) & (self.sales.idle_days >= scoring.unsold_days)
+        suggestible = self._suggestible()
+        self.restored = idle & suggestible & self._among(filters.restore)
+        self.stopped = idle & suggestible & ~self.restored
+        self.allowed = suggestible & ~self.stopped
+        # A restored product's pace is near 0, and would keep it out of every list all the same.
+        self.pace = np.where(self.restored, np.nan, self.sales.pace)
+        self.trend = scores.trend(self.pace, scoring) if damped else np.ones(len(self.pace))
+        self.ranking = self._filtered(scores.ranking_for(self.matrix, scoring, self.trend))
 
     @cached_property
     def labels(self) -> "pd.Series[str]":
@@ -71,59 +86,77 @@ class Recommender:
         k = min(top, len(self.products))
         return self.index.top_k(k, rows=rows, ranking=self.ranking, progress=progress)
 
-    def similar(self, product: str, top: int = 10) -> pd.DataFrame:
-        """One product's list."""
-        return self._lists(np.array([self.find(product)]), top, None)
+    def similar(self, product: str, top: int = 10, *, fill: bool = False) -> pd.DataFrame:
+        """One product's list. `fill` completes a short one with labelled best-sellers."""
+        return self._lists(np.array([self.find(product)]), top, None, fill)
 
-    def table(self, top: int = 10, progress: Progress | None = None) -> pd.DataFrame:
+    def table(
+        self, top: int = 10, progress: Progress | None = None, *, fill: bool = False
+    ) -> pd.DataFrame:
         """Every product's list, in order of id."""
         rows = self.products.id.argsort().to_numpy().astype(np.intp)
-        return self._lists(rows, top, progress)
+        return self._lists(rows, top, progress, fill)
 
-    def _lists(self, rows: NDArray[np.intp], top: int, progress: Progress | None) -> pd.DataFrame:
+    def fillers(self, rows: NDArray[np.intp], lists: NDArray[np.intp]) -> NDArray[np.intp]:
+        """The current best-seller for each empty place of these rows' lists, and -1 elsewhere."""
+        orders = self.purchases.matrix(self.purchases.bases[0]).counts
+        selling = orders * scores.trend(self.pace, self.scoring) * self.allowed
+        return filling.fillers(rows, lists, selling, self.ranking)
+
+    def _lists(
+        self, rows: NDArray[np.intp], top: int, progress: Progress | None, fill: bool
+    ) -> pd.DataFrame:
         found = self.neighbours(rows, top, progress)
-        common = self.index.overlaps(rows, found.indices, self.matrix.owners)
-        filled = found.indices >= 0
-        place, rank = np.nonzero(filled)
-        mine, theirs, dot = rows[place], found.indices[filled], common.dot[filled]
-        source, squares, counts = self.source[mine], self.index.rows.squares, self.matrix.counts
+        lists = self._with_evidence(rows, found)
+        if not fill:
+            return lists
+        added = pd.DataFrame(self._pairs(rows, self.fillers(rows, found.indices)))
+        return filling.merged(lists, added.assign(by=self.by))
+
+    def _pairs(self, rows: NDArray[np.intp], lists: NDArray[np.intp]) -> dict[str, Any]:
+        place, rank = np.nonzero(lists >= 0)
+        mine, theirs = rows[place], lists[place, rank]
         ids, names = self.products.id.array, self.products.name.array
-        plain = self.scoring.score != "damped"
-        columns = {
+        return {
             "product_id": ids.take(mine),
             "product": names.take(mine),
             "rank": rank + 1,
             "similar_id": ids.take(theirs),
             "similar": names.take(theirs),
-            "score": found.scores[filled],
-            "cosine": found.scores[filled]
-            if plain
-            else dot / np.sqrt(squares[mine] * squares[theirs]),
+        }
+
+    def _with_evidence(self, rows: NDArray[np.intp], found: Neighbours) -> pd.DataFrame:
+        common = self.index.overlaps(rows, found.indices, self.matrix.owners, self.ranking.weights)
+        held = found.indices >= 0
+        mine, theirs, dot = np.repeat(rows, held.sum(axis=1)), found.indices[held], common.dot[held]
+        source, squares, counts = self.source[mine], self.index.rows.squares, self.matrix.counts
+        score, plain = found.scores[held], self.scoring.score != "damped"
+        columns = {
+            **self._pairs(rows, found.indices),
+            "score": score,
+            "cosine": score.copy() if plain else dot / np.sqrt(squares[mine] * squares[theirs]),
             **evidence.statistics(
-                common.shared[filled],
+                common.shared[held],
                 (counts[source], counts[theirs]),
                 len(self.matrix.codes),
-                common.groups[filled],
-                common.largest[filled] / dot,
+                common.groups[held],
+                common.largest[held] / dot,
             ),
             "by": self.by,
             "borrowed_from": self._lenders.take(mine),
+            "shared_weight": common.weight[held],
+            "pace": self.pace[theirs],
         }
         return pd.DataFrame(columns, copy=False)
 
-    def _filtered(self, ranking: Ranking) -> Ranking:
+    def _suggestible(self) -> NDArray[np.bool_]:
+        """The products that have sold, and that no filter bars from every list."""
         filters, products = self.filters, self.products
-        allowed = self.matrix.counts > 0
-        allowed[products.id.isin(filters.never) | products.name.isin(filters.never)] = False
-        for product in filters.never:
-            allowed[self._named(product)] = False
-        same, apart = None, []
+        allowed = (self.matrix.counts > 0) & ~self._among(filters.never)
         if filters.category != "any":
             if not (products.category != "").any():
                 raise InputError("The category filter needs a category column or a catalogue.")
             allowed &= (products.category != "").to_numpy()
-            categories = pd.factorize(products.category)[0].astype(np.int32)
-            same, apart = (categories, []) if filters.category == "same" else (None, [categories])
         if filters.in_stock:
             if self.catalogue is None or not self.catalogue.has_stock:
                 raise InputError(
@@ -131,14 +164,31 @@ class Recommender:
                     "in a column named Stock or In stock."
                 )
             allowed &= products.in_stock.to_numpy()
+        return allowed
+
+    def _filtered(self, ranking: Ranking) -> Ranking:
+        filters, products = self.filters, self.products
+        same, apart = None, []
+        if filters.category != "any":
+            categories = pd.factorize(products.category)[0].astype(np.int32)
+            same, apart = (categories, []) if filters.category == "same" else (None, [categories])
         if self.catalogue is not None:
             apart.append(self.source.astype(np.int32))  # a borrowed list leaves out its lender
             if not filters.variants:
                 apart.append(pd.factorize(products.family)[0].astype(np.int32))
-        boost = np.where(allowed, 1.0 if ranking.boost is None else ranking.boost, 0.0)
+        boost = np.where(self.allowed, 1.0 if ranking.boost is None else ranking.boost, 0.0)
         return replace(
             ranking, boost=boost, min_shared=filters.min_shared, same=same, apart=tuple(apart)
         )
+
+    def _among(self, products: Sequence[str]) -> NDArray[np.bool_]:
+        """Marks those given by id, or by name in any letter case."""
+        among = np.zeros(len(self.products), dtype=bool)
+        if products:
+            among[self.products.id.isin(products) | self.products.name.isin(products)] = True
+        for product in products:
+            among[self._named(product)] = True
+        return among
 
     def _named(self, name: str) -> NDArray[np.intp]:
         return np.flatnonzero(self.products.name.str.lower() == name.strip().lower())

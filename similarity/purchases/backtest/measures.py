@@ -5,12 +5,26 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from similarity.purchases.answers import offers
-from similarity.purchases.answers.evidence import wilson
+from similarity.purchases.answers import histories
+from similarity.purchases.answers.offer_scores import holds
+from similarity.purchases.backtest import baselines, uncertainty
+from similarity.purchases.backtest.baselines import K
 from similarity.purchases.backtest.splits import Split
-from similarity.vectors import Matrix, Neighbours, best
+from similarity.vectors import Matrix, pattern
 
-K = 10
+ENOUGH = 30  # distinct buyers that a verdict needs
+MOST_CUSTOMERS = 5000  # of more, an even sample is tested
+
+
+@dataclass(frozen=True)
+class Result:
+    method: str
+    hit_rate: float
+    low: float
+    high: float
+    coverage: float
+    beyond: float  # the hit rate without the ten best-sellers of all time
+    full: float  # the share of the lists' places that hold a product
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,16 +33,28 @@ class Trial:
 
     orders: Matrix  # orders × products
     owners: NDArray[np.int32]
-    sold: NDArray[np.int32]  # per product: its training orders
+    sellers: NDArray[np.intp]  # the products sold in training, best first
 
     @classmethod
     def of(cls, split: Split) -> "Trial":
         basis = split.train.bases[0]
         sold, test = split.train.matrix(basis).counts, split.test.matrix(basis)
-        orders = test.presence.rows.columns.multiply(sold > 0).tocsr()
-        orders.eliminate_zeros()
+        orders = _only(test.presence.rows.columns, sold > 0)
         several = np.diff(orders.indptr) > 1
-        return cls(orders[several], test.owners[several], sold)
+        sellers = baselines.sellers(split.train)[baselines.ALL_TIME]
+        return cls(orders[several], test.owners[several], sellers)
+
+    @property
+    def too_small(self) -> str | None:
+        """Why no verdict can be given, if none can."""
+        if (buyers := len(np.unique(self.owners))) < ENOUGH:
+            return (
+                f"The file is too small to tell: a test takes {ENOUGH} buyers with two or more "
+                f"known products in an order, and the orders kept for testing have {buyers}."
+            )
+        if len(self.sellers) <= K + 1:
+            return f"The file is too small to tell: a list of {K} can hold every product in it."
+        return None
 
     def hits(self, lists: NDArray[np.intp]) -> NDArray[np.float64]:
         """Per order, the share of its products whose list holds another product of that order."""
@@ -39,58 +65,59 @@ class Trial:
             hit |= (suggested >= 0) & (self.orders[order, suggested] > 0)
         return np.bincount(order, hit) / sizes
 
-    def coverage(self, lists: NDArray[np.intp]) -> float:
-        """The share of the products sold in training that are in anyone's list."""
-        suggested = np.unique(lists[self.sold > 0])
-        return float((suggested >= 0).sum() / max((self.sold > 0).sum(), 1))
-
-    def best_sellers(self) -> NDArray[np.intp]:
-        """For every product, the other products in most training orders."""
-        ids = np.flatnonzero(self.sold)
-        top = np.append(
-            ids[best(self.sold[ids].astype(np.float64), ids, K + 1)], np.full(K + 1, -1)
-        )[: K + 1]
-        itself = top == np.arange(len(self.sold))[:, None]
-        return np.asarray(top[np.argsort(itself, axis=1, kind="stable")[:, :K]])
-
-    def error(self, values: NDArray[np.float64]) -> float:
-        """The standard error of a mean over orders, given that one buyer's orders are alike."""
-        buyer = np.unique(self.owners, return_inverse=True)[1]
-        sums = np.bincount(buyer, values - values.mean())
-        return float(np.sqrt((sums**2).sum() * len(sums) / max(len(sums) - 1, 1)) / len(values))
-
-    def interval(self, hits: NDArray[np.float64]) -> tuple[float, float]:
-        """Wilson's, on as many independent trials as give this error, at most one an order."""
-        rate, error = hits.mean(), self.error(hits)
-        trials = (
-            min(len(hits), rate * (1 - rate) / error**2) if error > 1e-9 else len(set(self.owners))
+    def result(self, method: str, lists: NDArray[np.intp]) -> Result:
+        hits, of_sold = self.hits(lists), lists[self.sellers]
+        unusual = np.where(np.isin(lists, self.sellers[:K]), -1, lists)
+        low, high = uncertainty.interval(hits, self.owners)
+        possible = len(self.sellers) * min(K, len(self.sellers) - 1)
+        return Result(
+            method,
+            float(hits.mean()),
+            low,
+            high,
+            coverage=len(np.unique(of_sold[of_sold >= 0])) / len(self.sellers),
+            beyond=float(self.hits(unusual).mean()),
+            full=float((of_sold >= 0).sum() / possible),
         )
-        low, high = wilson(rate, trials)
-        return float(low), float(high)
+
+    def compare(self, ours: NDArray[np.intp], theirs: NDArray[np.intp]) -> int:
+        """1 or -1 where one set of lists hits more often beyond chance, and otherwise 0."""
+        return uncertainty.sign(self.hits(ours) - self.hits(theirs), self.owners)
 
 
-def ndcg(ranked: NDArray[np.intp], relevant: NDArray[np.int32]) -> float:
-    """Normalised discounted cumulative gain at 10, with every relevant product worth the same."""
-    worth = 1 / np.log2(np.arange(K) + 2)
-    return float(worth[: len(ranked)] @ np.isin(ranked, relevant) / worth[: len(relevant)].sum())
+@dataclass(frozen=True, eq=False)
+class Returning:
+    """The named customers of the training part who later bought a known product."""
+
+    buyers: NDArray[np.intp]
+    before: Matrix  # customers × products: how often they had bought each
+    after: Matrix  # what they went on to buy
+
+    @classmethod
+    def of(cls, split: Split, new_only: bool) -> "Returning":
+        """With `new_only`, a later purchase counts only if it was new to the customer."""
+        before, later = (histories.histories(part).times for part in (split.train, split.test))
+        after = _only(pattern(later), before.sum(axis=0) > 0)
+        if new_only:
+            after = after - after.multiply(pattern(before))
+        people = split.train.buyers
+        returned = (before.sum(axis=1) > 0) & (after.sum(axis=1) > 0) & ~people.guest
+        buyers = people.id[returned].sort_values().index.to_numpy()
+        buyers = buyers[:: len(buyers) // MOST_CUSTOMERS + 1]
+        return cls(buyers, before[buyers], after[buyers])
+
+    def taken(self, offers: NDArray[np.intp]) -> NDArray[np.float64]:
+        """Per customer, the share of K offers that they went on to buy."""
+        return np.asarray(holds(self.after, offers).sum(axis=1) / K)
+
+    def ndcg(self, offers: NDArray[np.intp]) -> float:
+        """Mean normalised discounted cumulative gain at K. Every product is worth the same."""
+        worth = 1 / np.log2(np.arange(K) + 2)
+        ideal = np.cumsum(worth)[np.diff(self.after.indptr).clip(max=K) - 1]
+        return float((holds(self.after, offers) @ worth[: offers.shape[1]] / ideal).mean())
 
 
-def customer_ndcg(split: Split, lists: Neighbours, most: int = 5000) -> tuple[int, float, float]:
-    """Over customers who later bought something new to them: their number, then the NDCG of their
-    offers and of the best-sellers that they had not bought. Of many, an even sample is taken."""
-    train, test = split.train.matrix("customer"), split.test.matrix("customer")
-    codes, earlier, later = np.intersect1d(train.codes, test.codes, return_indices=True)
-    named = np.flatnonzero(~split.train.buyers.guest.take(codes))
-    by_name = named[np.argsort(np.asarray(split.train.buyers.id.take(codes[named])))]
-    popular = np.argsort(-train.counts, kind="stable")
-    before, after = train.presence.rows.columns, test.presence.rows.columns
-    gains = []
-    for c in by_name[:: len(named) // most + 1]:
-        own, bought = before[[earlier[c]]].indices, after[[later[c]]].indices
-        new = np.setdiff1d(bought[train.counts[bought] > 0], own)
-        if len(new):
-            offered = offers.summed(own, lists.indices[own], lists.scores[own], K, new_only=True)[0]
-            usual = popular[: K + len(own)]
-            gains.append((ndcg(offered, new), ndcg(usual[~np.isin(usual, own)][:K], new)))
-    ours, theirs = np.mean(gains, axis=0) if gains else (0.0, 0.0)
-    return len(gains), float(ours), float(theirs)
+def _only(matrix: Matrix, columns: NDArray[np.bool_]) -> Matrix:
+    kept: Matrix = matrix.multiply(columns).tocsr()
+    kept.eliminate_zeros()
+    return kept

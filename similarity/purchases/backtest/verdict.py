@@ -1,50 +1,37 @@
-"""Would the lists have worked on this file? And would other settings have worked better?"""
+"""Would the lists have worked on this file, and better than best-sellers?"""
 
-from dataclasses import dataclass
-from typing import Any, get_args
+from dataclasses import dataclass, field, replace
+from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
-from similarity.purchases.answers import offers
-from similarity.purchases.answers.evidence import Z
 from similarity.purchases.answers.together import DEFAULT_SCORING, Recommender
-from similarity.purchases.backtest.measures import K, Trial, customer_ndcg
+from similarity.purchases.backtest import baselines, customers
+from similarity.purchases.backtest.baselines import K
+from similarity.purchases.backtest.customers import CustomerResult
+from similarity.purchases.backtest.measures import Result, Trial
 from similarity.purchases.backtest.splits import split
 from similarity.purchases.dataset import Purchases
-from similarity.purchases.settings import Score, Scoring
+from similarity.purchases.settings import Filters, Score, Scoring
 from similarity.sections import changed
 from similarity.vectors import Progress
 
-ENOUGH = 30  # test orders, and distinct buyers of them, that a verdict needs
-CHOICES = {
-    "popularity": (0.0, 0.15, 0.3, 0.45),
-    "large_orders": (0.0, 0.5, 1.0),
-    "damping": (10.0, 25.0, 50.0),
-}
+THIN = 3  # a pair that shares fewer orders than this may foretell less than a best-seller does
+WORTHWHILE = 0.005  # the least gain in hit rate that is called one
+Outcome = Literal["wins", "ties", "loses", "too small"]
+OUTCOMES: dict[int, Outcome] = {1: "wins", 0: "ties", -1: "loses"}
 
 
 @dataclass(frozen=True)
-class Result:
-    method: str
-    hit_rate: float
-    low: float
-    high: float
-    coverage: float
+class Filling:
+    """The lists with best-sellers in their empty places, after pairs under `min_shared` go."""
 
-
-@dataclass(frozen=True)
-class CustomerResult:
-    customers: int
-    ndcg: float
-    best_sellers_ndcg: float
-
-    @property
-    def verdict(self) -> str:
-        return (
-            f"Offers to {self.customers:,} returning customers scored an NDCG at {K} of "
-            f"{self.ndcg:.3f}, against {self.best_sellers_ndcg:.3f} for best-sellers."
-        )
+    min_shared: int
+    result: Result
+    helps: bool
+    verdict: str
 
 
 @dataclass(frozen=True)
@@ -54,130 +41,115 @@ class Backtest:
     by: str
     train_orders: int
     test_orders: int  # those with two or more known products
-    results: list[Result]
+    results: list[Result]  # of each score, then of the better kind of best-sellers
     verdict: str
-    offers: CustomerResult | None = None
+    offers: CustomerResult | None = None  # of products new to the customer
+    offers_with_repeats: CustomerResult | None = None
+    outcome: Outcome = "too small"
+    compared: list[Result] = field(default_factory=list)  # these lists, then each rival
+    filling: Filling | None = None  # None where there is nothing to fill, or too little to tell
 
     @property
     def method(self) -> str:
         drawn = "drawn at random with a fixed seed, as there are no usable dates"
         return (
-            f"Learnt by {self.by} from {self.train_orders:,} orders "
+            f"Learnt by {self.by} from {_orders(self.train_orders)} "
             f"{f'before {self.cut}' if self.cut else drawn}, "
-            f"and tested on {self.test_orders:,} others that hold two or more known products."
+            f"and tested on {_orders(self.test_orders)} with two or more known products."
         )
 
-
-@dataclass(frozen=True)
-class Tuning:
-    scoring: Scoring
-    before: Result | None
-    after: Result | None
-    verdict: str
+    @property
+    def findings(self) -> list[str]:
+        """A sentence each on filling and on offers, where they could be tested."""
+        parts = self.filling, self.offers, self.offers_with_repeats
+        return [part.verdict for part in parts if part]
 
 
 def backtest(
     purchases: Purchases, scoring: Scoring = DEFAULT_SCORING, progress: Progress | None = None
 ) -> Backtest:
-    """Hit rate at 10 and coverage for each score and for best-sellers. The verdict is on
-    `scoring`."""
+    """Hit rate at 10 for each score and for best-sellers. The verdict is on `scoring`."""
     parts = split(purchases)
-    trial, by = Trial.of(parts), scoring.by or parts.train.default_basis
+    train, trial = parts.train, Trial.of(parts)
+    scoring = changed(scoring, by=(by := scoring.by or train.default_basis))
     tested = trial.orders.shape[0]
-    about = parts.kind, parts.cut, by, len(parts.train.matrix(purchases.bases[0]).codes), tested
+    about = parts.kind, parts.cut, by, len(train.matrix(purchases.bases[0]).codes), tested
     if not tested:
-        return Backtest(*about, [], _too_small(trial) or "")
+        return Backtest(*about, [], trial.too_small or "")
+
+    advance = progress or (lambda done: None)
     lists = {}
     for step, score in enumerate(get_args(Score)):
-        if progress:
-            progress(step / 4)
-        lists[score] = _lists(parts.train, changed(scoring, by=by, score=score))
-    lists["best-sellers"] = trial.best_sellers()
-    results = [_result(method, trial, found) for method, found in lists.items()]
-    verdict = _verdict(trial, trial.hits(lists[scoring.score]), trial.hits(lists["best-sellers"]))
-    customers = None
+        advance(step / 5)
+        lists[score] = Recommender(train, changed(scoring, score=score)).neighbours(None, K).indices
+    results = {score: trial.result(score, found) for score, found in lists.items()}
+    itself = sparse.eye_array(len(train.products), format="csr")
+    rivals = {
+        name: baselines.first_not_in(ranked, itself)
+        for name, ranked in baselines.sellers(train).items()
+    }
+    theirs = [trial.result(name, found) for name, found in rivals.items()]
+    ours, rival = results[scoring.score], max(theirs, key=lambda result: result.hit_rate)
+    outcome = OUTCOMES[trial.compare(lists[scoring.score], rivals[rival.method])]
+
+    advance(3 / 5)
+    filling = None if trial.too_small else _filling(train, scoring, trial, lists[scoring.score])
+    advance(4 / 5)
+    offers = offers_with_repeats = None
     if parts.kind == "time" and "customer" in purchases.bases:
-        deep = Recommender(parts.train, changed(scoring, by=by)).neighbours(None, offers.DEPTH)
-        customers = CustomerResult(*customer_ndcg(parts, deep))
+        recommender = Recommender(train, scoring)
+        offers = customers.judge(parts, recommender, new_only=True)
+        offers_with_repeats = customers.judge(parts, recommender, new_only=False)
     return Backtest(
-        *about, results, verdict, customers if customers and customers.customers else None
+        *about,
+        results=[*results.values(), replace(rival, method="best-sellers")],
+        verdict=trial.too_small or _verdict(outcome, ours, rival),
+        offers=offers,
+        offers_with_repeats=offers_with_repeats,
+        outcome="too small" if trial.too_small else outcome,
+        compared=[replace(ours, method="these lists"), *theirs],
+        filling=filling,
     )
 
 
-def tune(
-    purchases: Purchases, scoring: Scoring = DEFAULT_SCORING, progress: Progress | None = None
-) -> Tuning:
-    """Choose on the last fifth of the training part, one setting at a time, then test."""
-    outer = split(purchases)
-    inner = split(outer.train)
-    validation, trial = Trial.of(inner), Trial.of(outer)
-    if refusal := _too_small(validation) or _too_small(trial):
-        return Tuning(scoring, None, None, refusal)
-
-    tried: dict[Scoring, float] = {}
-
-    def validated(candidate: Scoring) -> float:
-        if candidate not in tried:
-            tried[candidate] = validation.hits(_lists(inner.train, candidate)).mean()
-        return tried[candidate]
-
-    start = changed(scoring, by=scoring.by or outer.train.default_basis)
-    chosen = changed(start, score="damped")
-    choices: dict[str, Any] = {**CHOICES, "by": purchases.bases}
-    steps = [*choices.items()] * 2
-    for step, (name, values) in enumerate(steps):
-        if progress:
-            progress(step / (len(steps) + 1))
-        chosen = max([chosen, *(changed(chosen, **{name: v}) for v in values)], key=validated)
-
-    old, new = _lists(outer.train, start), _lists(outer.train, chosen)
-    before, after = _result("current", trial, old), _result("tuned", trial, new)
-    gain = trial.hits(new) - trial.hits(old)
-    clear = abs(gain.mean()) > Z * trial.error(gain)
-    judged = ("a real gain" if gain.mean() > 0 else "a real loss") if clear else "within chance"
-    verdict = (
-        "On orders that played no part in the choice, "
-        f"the hit rate goes from {before.hit_rate:.1%} "
-        f"to {after.hit_rate:.1%} ({judged}), "
-        f"and coverage from {before.coverage:.0%} to {after.coverage:.0%}."
-    )
-    return Tuning(
-        chosen, before, after, "The current settings did best." if chosen == start else verdict
-    )
-
-
-def _lists(train: Purchases, scoring: Scoring) -> NDArray[np.intp]:
-    return Recommender(train, scoring).neighbours(None, K).indices
-
-
-def _result(method: str, trial: Trial, lists: NDArray[np.intp]) -> Result:
-    hits = trial.hits(lists)
-    return Result(method, float(hits.mean()), *trial.interval(hits), trial.coverage(lists))
-
-
-def _too_small(trial: Trial) -> str | None:
-    if (buyers := len(np.unique(trial.owners))) < ENOUGH:
-        return (
-            f"The file is too small to tell: the held-out orders with two or more known products "
-            f"come from {buyers} buyers, and it takes {ENOUGH}."
-        )
-    if (trial.sold > 0).sum() <= K + 1:
-        return f"The file is too small to tell: a list of {K} can hold every product in it."
-    return None
-
-
-def _verdict(trial: Trial, ours: NDArray[np.float64], best_sellers: NDArray[np.float64]) -> str:
-    if refusal := _too_small(trial):
-        return refusal
-    lead = ours - best_sellers
-    rates = (
-        f"a product's top {K} held another product of the same held-out order {ours.mean():.1%} of "
-        f"the time, against {best_sellers.mean():.1%} for the {K} best-sellers."
-    )
-    if abs(lead.mean()) <= Z * trial.error(lead):
-        return f"These lists and best-sellers are too close to call: {rates}"
+def _verdict(outcome: Outcome, ours: Result, rival: Result) -> str:
+    opening = {
+        "wins": "These lists beat best-sellers",
+        "ties": "These lists and best-sellers are too close to call",
+        "loses": "Best-sellers win",
+    }[outcome]
     return (
-        f"These lists beat best-sellers: {rates}"
-        if lead.mean() > 0
-        else f"Best-sellers win: {rates}"
+        f"{opening}: a product's top {K} named something else in its order {ours.hit_rate:.1%} of "
+        f"the time, against {rival.hit_rate:.1%} for the {K} {rival.method}."
     )
+
+
+def _filling(
+    train: Purchases, scoring: Scoring, trial: Trial, plain: NDArray[np.intp]
+) -> Filling | None:
+    """Filling alone, or after dropping thin pairs where that does better."""
+    everything, filled = np.arange(len(train.products)), {}
+    for least in 1, THIN:
+        recommender = Recommender(train, scoring, Filters(min_shared=least))
+        lists = plain if least == 1 else recommender.neighbours(None, K).indices
+        filled[least] = np.where(lists >= 0, lists, recommender.fillers(everything, lists))
+    rates = {least: trial.hits(lists).mean() for least, lists in filled.items()}
+    least = THIN if rates[THIN] - rates[1] >= WORTHWHILE else 1
+    if np.array_equal(filled[least][trial.sellers], plain[trial.sellers]):
+        return None
+
+    result, before = trial.result("filled", filled[least]), trial.hits(plain).mean()
+    worthwhile = result.hit_rate - before >= WORTHWHILE
+    helps = bool(worthwhile and trial.compare(filled[least], plain) > 0)
+    action = "Filling short lists with best-sellers"
+    if least > 1:
+        action += f", after dropping pairs that share fewer than {least} {scoring.by}s,"
+    effect = "would make little difference"
+    if worthwhile:
+        effect = "would help" if helps else "may help, though the gain is within chance"
+    change = f"the hit rate goes from {before:.1%} to {result.hit_rate:.1%}"
+    return Filling(least, result, helps, f"{action} {effect}: {change}.")
+
+
+def _orders(count: int) -> str:
+    return "1 order" if count == 1 else f"{count:,} orders"

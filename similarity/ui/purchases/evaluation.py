@@ -8,7 +8,9 @@ import pandas as pd
 import streamlit as st
 
 from similarity.charts import products as charts
-from similarity.purchases.backtest.verdict import Result, backtest, tune
+from similarity.purchases.backtest.measures import Result
+from similarity.purchases.backtest.tuning import tune
+from similarity.purchases.backtest.verdict import backtest
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.settings import Scoring
 from similarity.ui import widgets, work

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from similarity.purchases.answers import offers
+from similarity.purchases.answers import offer_scores, offers
 from similarity.ui import links, widgets, work
 from similarity.ui.options import Options
 from similarity.ui.purchases.controls import Bench
@@ -33,7 +33,7 @@ def customer(bench: Bench) -> None:
         new_only = st.toggle(
             "Leave out what they have bought", **bench.link.bind(links.flag("new_only", True))
         )
-    with work.room_to_compare(recommender.index, offers.DEPTH // 10):
+    with work.room_to_compare(recommender.index, offer_scores.RARE_DEPTH):
         _show(
             offers.for_customers(recommender, chosen, top, new_only),
             "Because they bought",
