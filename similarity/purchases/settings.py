@@ -23,8 +23,9 @@ class Scoring(Section, frozen=True):
     by: Basis | None = None
     score: Score = "damped"
     damping: Annotated[float, Meta(ge=0, le=1000)] = 25.0
-    large_orders: Annotated[float, Meta(ge=0, le=1)] = 0.5
-    popularity: Annotated[float, Meta(ge=0, le=1)] = 0.2
+    large_orders: Annotated[float, Meta(ge=0, le=1)] = 0.75
+    popularity: Annotated[float, Meta(ge=0, le=1)] = 0.25
+    leaders: Annotated[int, Meta(ge=1, le=1000)] = 20  # best-sellers that count as equally popular
     trend: Annotated[float, Meta(ge=0, le=1)] = 0.5
     unsold_days: Annotated[int, Meta(ge=0, le=36_500)] = 90  # then held back; 0: never
     offers: Offering = "model"
@@ -71,7 +72,14 @@ class Settings(Section, frozen=True):
             raise InputError(f"The settings file cannot be used: {plainly(error)}") from error
 
 
-SCORING_OF_VERSION_1 = {"popularity": 0.0, "trend": 0.0, "unsold_days": 0, "offers": "lists"}
+SCORING_OF_VERSION_1 = {
+    "large_orders": 0.5,
+    "popularity": 0.0,
+    "leaders": 1,
+    "trend": 0.0,
+    "unsold_days": 0,
+    "offers": "lists",
+}
 _VERSION_1 = {
     "reading": {"cleaning": {"merge_case": False}},
     "scoring": SCORING_OF_VERSION_1,

@@ -15,7 +15,7 @@ from similarity.vectors import METRICS, Metric
 MIN_BUYERS = 3
 LIST_COLUMNS = """product_id product rank similar_id similar score cosine shared with_product
 with_similar total rate rate_low rate_high lift buyers top_buyer_share caution by borrowed_from
-shared_weight pace"""
+shared_weight with_leader pace"""
 
 
 def of_purchases(
@@ -40,7 +40,6 @@ def of_purchases(
         "product": product,
         "scoring": msgspec.to_builtins(recommender.scoring) | {"by": recommender.by},
         "filters": filters | {name: len(filters[name]) for name in ("never", "restore")},
-        "best_seller": int(recommender.matrix.counts.max()),
         "held_back": int(recommender.stopped.sum()),
         "min_buyers": min_buyers,
         "withheld": len(lists) - len(shown),

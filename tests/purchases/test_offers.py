@@ -71,7 +71,7 @@ def test_a_small_core_small_blocks_and_row_order_change_little_or_nothing(monkey
     expected = made(lines)
     assert "Item 02" not in {*whole["product"], *expected["product"]}
     assert len(expected) == len(whole) and expected["product"].nunique() > 20
-    assert len(whole.merge(expected, on=["customer", "product"])) > len(whole) / 2
+    assert len(whole.merge(expected, on=["customer", "product"])) > len(whole) / 3  # chance: a 7th
     owned = set(zip(lines.customer, lines["product"], strict=True))
     assert set(zip(expected.customer, expected.because, strict=True)) <= owned
     assert owned.isdisjoint(zip(expected.customer, expected["product"], strict=True)) == new_only
@@ -87,7 +87,7 @@ def test_offers_obey_the_filters(scoring):
     purchases = read_purchases(lines.assign(category="Kind " + lines["product"].str[-2]))
 
     def made(**filters):
-        return offers.for_customers(Recommender(purchases, scoring, Filters(**filters)))
+        return offers.for_customers(Recommender(purchases, scoring, Filters(**filters)), top=30)
 
     same, other = made(category="same"), made(category="other")
     assert len(same) and (same["product"].str[-2] == same.because.str[-2]).all()

@@ -84,12 +84,12 @@ def test_a_short_list_says_that_its_partners_stopped_selling():
 def test_the_factors_multiply_to_the_score_without_seeing_it(purchases, by):
     scoring = Scoring(by, trend=1)
     recommender = Recommender(purchases, scoring, Filters(restore=("Item 02",)))
-    lists, best_seller = recommender.table(), recommender.matrix.counts.max()
+    lists = recommender.table(29)
     assert lists.pace[lists.similar == "Item 05"].min() > 1.2
     for pair, score in zip(lists.drop(columns="score").itertuples(), lists.score, strict=True):
-        used = evidence.factors(pair, scoring, best_seller)
+        used = evidence.factors(pair, scoring)
         assert pair.cosine * math.prod(f.value for f in used) == pytest.approx(score, rel=1e-12)
-        assert evidence.derivation(pair, scoring, best_seller)[-1].endswith(f"= {score:.4f}")
+        assert evidence.derivation(pair, scoring)[-1].endswith(f"= {score:.4f}")
 
 
 def test_a_rising_product_may_score_above_1():

@@ -76,9 +76,9 @@ def test_version_1_snapshots_open():
         6,
         0.089595,
     )
-    scoring, best_seller = Scoring(**purchases.about["scoring"]), purchases.about["best_seller"]
+    scoring = Scoring(**purchases.about["scoring"])
     for pair in purchases.tables["lists"].itertuples():
-        assert evidence.derivation(pair, scoring, best_seller)[-1].endswith(f"= {pair.score:.4f}")
+        assert evidence.derivation(pair, scoring)[-1].endswith(f"= {pair.score:.4f}")
     assert "trend" not in contents.settings_in(purchases)
     assert purchases.about["verdict"] in report.of_purchases(purchases, "Item 00").decode()
     tables, lengths = contents.neighbours_in(documents, "Two")

@@ -99,7 +99,7 @@ class Factor(NamedTuple):
     meaning: str
 
 
-def factors(pair: Any, scoring: Scoring, best_seller: int) -> list[Factor]:
+def factors(pair: Any, scoring: Scoring) -> list[Factor]:
     """What a damped score multiplies its cosine by, from the pair's counts and never its score."""
     e, weight = pair.shared_weight, f"{pair.shared_weight:,.1f}".removesuffix(".0")
     found = []
@@ -109,10 +109,10 @@ def factors(pair: Any, scoring: Scoring, best_seller: int) -> list[Factor]:
     working = f"{weight} / ({weight} + {scoring.damping:g})"
     meaning = f"a few shared {pair.by}s may be chance"
     found.append(Factor("evidence", working, e / (e + scoring.damping), meaning))
-    if scoring.popularity:
-        working = f"({pair.with_similar:,} / {best_seller:,})^{scoring.popularity:g}"
-        value = float(scores.popularity(pair.with_similar, best_seller, scoring))
-        found.append(Factor("popularity", working, value, "against the best-seller"))
+    if scoring.popularity and pair.with_similar < pair.with_leader:
+        working = f"({pair.with_similar:,} / {pair.with_leader:,})^{scoring.popularity:g}"
+        value = float(scores.popularity(pair.with_similar, pair.with_leader, scoring))
+        found.append(Factor("popularity", working, value, "it sells less than the best-sellers"))
     if scoring.trend and not np.isnan(pair.pace):
         working = f"{pair.pace:.4f}^{scoring.trend:g}"
         meaning = f"lately it sells at {pair.pace:.0%} of its usual pace"
@@ -120,7 +120,7 @@ def factors(pair: Any, scoring: Scoring, best_seller: int) -> list[Factor]:
     return found
 
 
-def derivation(pair: Any, scoring: Scoring, best_seller: int) -> list[str]:
+def derivation(pair: Any, scoring: Scoring) -> list[str]:
     """How the score was reached, a step a line. The last line multiplies out the others."""
     if getattr(pair, "filled", False):
         return ["A best-seller that fills a short list has no score."]
@@ -133,7 +133,7 @@ def derivation(pair: Any, scoring: Scoring, best_seller: int) -> list[str]:
     )
     if scoring.score == "binary":
         return [first, "score = cosine"]
-    used = factors(pair, scoring, best_seller)
+    used = factors(pair, scoring)
     values = [cosine, *(factor.value for factor in used)]
     return [
         first,

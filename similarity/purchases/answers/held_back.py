@@ -39,7 +39,7 @@ def with_stopped(recommender: Recommender) -> Ranking:
     """The recommender's ranking as it would be with every product restored."""
     ranking, counts = recommender.ranking, recommender.matrix.counts
     assert ranking.boost is not None
-    steady = scores.popularity(counts, counts.max(initial=1), recommender.scoring)
+    steady = scores.popularity(counts, recommender.leader, recommender.scoring)
     return replace(ranking, boost=np.where(recommender.stopped, steady, ranking.boost))
 
 

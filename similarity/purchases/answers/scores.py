@@ -5,7 +5,8 @@ The damped score is the bought-or-not cosine times four factors:
 - order size: the mean weight of the shared orders. An order of s products weighs
   (10 / s)^large_orders, and never more than 1, since any two products meet in a large order.
 - evidence: e / (e + damping), where e is the shared orders' total weight.
-- popularity: (the suggestion's orders / the best-seller's)^popularity.
+- popularity: (the suggestion's orders / the 20th best-seller's)^popularity, and never more than 1,
+  so that milk does not head every list.
 - trend: the suggestion's pace^trend, which is above 1 where it sells faster than it used to.
 """
 
@@ -29,7 +30,7 @@ def ranking_for(
 ) -> Ranking:
     if scoring.score != "damped":
         return Ranking()
-    boost = popularity(matrix.counts, matrix.counts.max(initial=1), scoring) * trends
+    boost = popularity(matrix.counts, leader(matrix.counts, scoring), scoring) * trends
     return Ranking(scoring.damping, size_weights(matrix.sizes, scoring), boost)
 
 
@@ -40,8 +41,13 @@ def size_weights(sizes: NDArray[np.int32], scoring: Scoring) -> NDArray[np.float
     return np.asarray((np.ceil(weights / WEIGHT_STEP) * WEIGHT_STEP)[sizes])
 
 
-def popularity(orders: ArrayLike, best_seller: int, scoring: Scoring) -> NDArray[np.float64]:
-    return np.asarray((np.asarray(orders) / best_seller) ** scoring.popularity)
+def leader(counts: NDArray[np.int32], scoring: Scoring) -> int:
+    """The orders of the last of the leading best-sellers."""
+    return int(np.sort(counts[counts > 0])[-scoring.leaders :].min()) if counts.any() else 1
+
+
+def popularity(orders: ArrayLike, of_leader: int, scoring: Scoring) -> NDArray[np.float64]:
+    return np.asarray(np.minimum(np.asarray(orders) / of_leader, 1) ** scoring.popularity)
 
 
 def trend(pace: ArrayLike, scoring: Scoring) -> NDArray[np.float64]:

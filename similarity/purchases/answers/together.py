@@ -51,6 +51,7 @@ class Recommender:
             self.source = donors(self.products, self.matrix.counts > 0)
             self.index = Index(self.index.rows.matrix[self.source])
 
+        self.leader = scores.leader(self.matrix.counts, scoring)
         self.sales = recency.sales(self.purchases)
         damped = scoring.score == "damped"
         idle = damped & (scoring.unsold_days > 0) & (self.sales.idle_days >= scoring.unsold_days)
@@ -145,6 +146,7 @@ class Recommender:
             "by": self.by,
             "borrowed_from": self._lenders.take(mine),
             "shared_weight": common.weight[held],
+            "with_leader": self.leader,
             "pace": self.pace[theirs],
         }
         return pd.DataFrame(columns, copy=False)

@@ -17,9 +17,10 @@ from similarity.sections import changed
 from similarity.vectors import Progress
 
 CHOICES = {
-    "popularity": (0.0, 0.2, 0.4, 0.6),
+    "popularity": (0.0, 0.25, 0.5, 0.75),
+    "leaders": (1, 20),
     "trend": (0.0, 0.5, 1.0),
-    "large_orders": (0.0, 0.5, 1.0),
+    "large_orders": (0.0, 0.5, 0.75, 1.0),
     "damping": (10.0, 25.0, 50.0),
 }
 

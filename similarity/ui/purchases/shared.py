@@ -75,7 +75,7 @@ def view(link: Link, corner: DeltaGenerator) -> None:
             f"{withheld} of this product's suggestions."
         )
     if not pairs.empty:
-        suggestions.show(link, pairs, Scoring(**about["scoring"]), about["best_seller"])
+        suggestions.show(link, pairs, Scoring(**about["scoring"]))
     elif not withheld:
         st.info("This product has no suggestions.")
     with st.container(horizontal=True):

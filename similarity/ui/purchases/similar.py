@@ -22,8 +22,7 @@ def show(bench: Bench) -> None:
             st.info(f"This product has no suggestions: {reason}.")
             return
         st.caption(f"The list is short: {reason}.")
-    best_seller = int(recommender.matrix.counts.max())
-    pair, card = suggestions.show(bench.link, pairs, recommender.scoring, best_seller)
+    pair, card = suggestions.show(bench.link, pairs, recommender.scoring)
     with card:
         both = [row, recommender.find(pair.similar_id)]
         vector_links.button(

@@ -23,7 +23,7 @@ def columns(by: str) -> dict[str, Any]:
     }
 
 
-def show(link: Link, pairs: pd.DataFrame, scoring: Scoring, best_seller: int) -> tuple[Any, Any]:
+def show(link: Link, pairs: pd.DataFrame, scoring: Scoring) -> tuple[Any, Any]:
     """Returns the selected pair, and the card that explains it."""
     rows: list[Any] = list(pairs.itertuples())
     ids, first = pairs.similar_id.tolist(), rows[0]
@@ -62,7 +62,7 @@ def show(link: Link, pairs: pd.DataFrame, scoring: Scoring, best_seller: int) ->
     chart.html(charts.ranking(rows, names))
     pair, card = rows[place], why.container(border=True, key="why")
     with card:
-        _why(pair, scoring, best_seller)
+        _why(pair, scoring)
     return pair, card
 
 
@@ -72,7 +72,7 @@ def _width(names: list[str]) -> int:
     return 20 + 8 * longest
 
 
-def _why(pair: Any, scoring: Scoring, best_seller: int) -> None:
+def _why(pair: Any, scoring: Scoring) -> None:
     st.write("**Why this pair**")
     st.text(evidence.sentence(pair))
     st.caption(
@@ -85,6 +85,4 @@ def _why(pair: Any, scoring: Scoring, best_seller: int) -> None:
         st.warning(f"This pair rests on {pair.caution}.".replace("on mostly", "mostly on"))
     counts = evidence.two_by_two(pair).rename_axis(f"{pair.by.capitalize()}s")
     st.dataframe(counts, column_config={name: number(name) for name in counts.columns})
-    st.code(
-        "\n".join(evidence.derivation(pair, scoring, best_seller)), language=None, wrap_lines=True
-    )
+    st.code("\n".join(evidence.derivation(pair, scoring)), language=None, wrap_lines=True)
