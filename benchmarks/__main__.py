@@ -7,7 +7,7 @@ from importlib.metadata import version
 
 import psutil
 
-from benchmarks import browser, command, crowd, datasets, documents, engine, quality
+from benchmarks import answers, browser, command, crowd, datasets, documents, engine, quality
 
 PARTS = {
     "engine": engine.run,
@@ -18,6 +18,7 @@ PARTS = {
     "browser": browser.run,
     "crowd": crowd.run,
     "quality": quality.run,
+    "answers": answers.run,
 }
 
 if unknown := set(sys.argv[1:]) - set(PARTS):

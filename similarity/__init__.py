@@ -2,7 +2,16 @@
 
 from similarity.api import nearest_documents, recommend
 from similarity.errors import InputError
+from similarity.purchases.answers.afterwards import afterwards
+from similarity.purchases.answers.bundles import bundle, bundles
+from similarity.purchases.answers.compare import compare
+from similarity.purchases.answers.gaps import too_thin
+from similarity.purchases.answers.groups import groups
+from similarity.purchases.answers.instead import instead
 from similarity.purchases.answers.offers import for_basket, for_customers
+from similarity.purchases.answers.overview import overview
+from similarity.purchases.answers.parts import presets
+from similarity.purchases.answers.sales import sales, with_money
 from similarity.purchases.answers.together import Recommender
 from similarity.purchases.backtest.tuning import tune
 from similarity.purchases.backtest.verdict import backtest
@@ -21,16 +30,27 @@ __all__ = [
     "Recommender",
     "Scoring",
     "Settings",
+    "afterwards",
     "backtest",
+    "bundle",
+    "bundles",
+    "compare",
     "cosine",
     "euclidean",
     "for_basket",
     "for_customers",
+    "groups",
+    "instead",
     "most_similar",
     "nearest_documents",
+    "overview",
+    "presets",
     "read_catalogue",
     "read_purchases",
     "recommend",
+    "sales",
+    "too_thin",
     "top_k",
     "tune",
+    "with_money",
 ]

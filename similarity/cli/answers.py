@@ -1,0 +1,90 @@
+"""`similarity bundles`, `instead`, `afterwards`, `compare` and `groups`."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from functools import partial
+
+import pandas as pd
+
+from similarity.cli import flags, inputs, output
+from similarity.purchases.answers import gaps
+from similarity.purchases.answers.afterwards import afterwards
+from similarity.purchases.answers.answer import Answer
+from similarity.purchases.answers.bundles import bundle, bundles, member_table
+from similarity.purchases.answers.compare import compare
+from similarity.purchases.answers.groups import groups
+from similarity.purchases.answers.instead import instead
+from similarity.purchases.answers.parts import HOW
+from similarity.purchases.dataset import Purchases
+from similarity.vectors import Progress
+
+Ask = Callable[[Purchases, Namespace, Progress], Answer]
+
+
+def register(add_command: flags.AddCommand) -> None:
+    def command(name: str, ask: Ask, meaning: str) -> ArgumentParser:
+        parser = add_command(name, help=meaning)
+        parser.add_argument("--output", metavar="FILE", help="a .csv or .xlsx (standard output)")
+        inputs.add_flags(parser)
+        parser.set_defaults(run=partial(_run, ask))
+        return parser
+
+    add = command("bundles", _bundles, "sets of products that are bought whole").add_argument
+    add("--top", type=flags.positive, default=6, metavar="N", help="how many sets (6)")
+    add("--with", dest="own", action="append", metavar="PRODUCT", help="your own set; repeat it")
+
+    add = command("instead", _instead, "what to offer when a product runs out").add_argument
+    add("--for", dest="one", metavar="PRODUCT", help="only this code or name")
+    add("--top", type=flags.positive, default=5, metavar="K", help="length of each list (5)")
+
+    add = command("afterwards", _afterwards, "what a product's buyers bought next").add_argument
+    add("--for", dest="one", metavar="PRODUCT", required=True, help="a code or a name")
+    add("--days", type=flags.positive, metavar="N", help="(60, or fewer in a short file)")
+    add("--top", type=flags.positive, default=10, metavar="K", help="other products to list (10)")
+
+    add = command("compare", _compare, "how two periods or segments differ").add_argument
+    add("--a", required=True, metavar="PART", help=HOW)
+    add("--b", required=True, metavar="PART", help="likewise; of two periods, the later")
+    add("--products", action="store_true", help="list new and gone products, not pairs")
+
+    command("groups", _groups, "groups of products that sell together")
+
+
+def _run(ask: Ask, arguments: Namespace) -> None:
+    given = inputs.read(arguments)
+    purchases = given.purchases
+    with output.progress("Working") as progress:
+        answer = ask(purchases, arguments, progress)
+    notes = [answer.summary, answer.missing]
+    if thin := gaps.too_thin(purchases):
+        notes.append(thin.sentence + (f" Add --level {thin.level}." if thin.level else ""))
+    output.note(filter(None, notes))
+    output.write(answer.table, arguments.output, given.paths)
+
+
+def _bundles(purchases: Purchases, arguments: Namespace, progress: Progress) -> Answer:
+    if not arguments.own:
+        return bundles(purchases, arguments.top, progress)
+    own = bundle(purchases, arguments.own)
+    summary = f"{own.sentence} {own.caution}".strip()
+    return Answer(member_table([own]), summary, own.buyers, gaps.no_money(purchases))
+
+
+def _instead(purchases: Purchases, arguments: Namespace, progress: Progress) -> Answer:
+    return instead(purchases, arguments.one, arguments.top, progress)
+
+
+def _afterwards(purchases: Purchases, arguments: Namespace, _: Progress) -> Answer:
+    return afterwards(purchases, arguments.one, arguments.days, arguments.top)
+
+
+def _compare(purchases: Purchases, arguments: Namespace, progress: Progress) -> Answer:
+    found = compare(purchases, arguments.a, arguments.b, progress)
+    if not arguments.products:
+        return found
+    table = pd.concat([found.new.assign(only_in="b"), found.gone.assign(only_in="a")])
+    return Answer(table, found.summary, found.buyers, found.missing)
+
+
+def _groups(purchases: Purchases, _: Namespace, progress: Progress) -> Answer:
+    return groups(purchases, progress)

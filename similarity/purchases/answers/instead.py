@@ -1,0 +1,210 @@
+"""What to offer when a product is not to be had: the same kind of thing, at a like price.
+
+Names and categories say what is the same kind of thing. Price and shared customers then rank
+those. Where nothing is of a product's kind, shared customers are all there is to go on. People
+buy several flavours at once, so sharing an order counts neither for nor against.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from similarity.purchases.answers import gaps, recency, sales, words
+from similarity.purchases.answers.answer import Answer, check_top, find, named, stage, trading_days
+from similarity.purchases.answers.chance import FALSE_ALARMS, Chance, luck
+from similarity.purchases.answers.kinds import Kinds
+from similarity.purchases.dataset import Purchases
+from similarity.purchases.matrix import PurchaseMatrix
+from similarity.vectors import Progress, Ranking
+
+ON_SALE_DAYS = 90
+CANDIDATES = 25  # by kind, and as many by customers
+SAME_KIND = 0.25  # the least likeness of name and category
+DAMPING, NICHE = 5, 0.2  # few shared customers count less, and so does a best-seller's share
+PRICE_DOUBT = 0.5  # the price's weight where the kind is not known
+STRANGERS = 0.07  # added to the customers' cosine, so that a new product can be offered
+SAME_PRICE = 0.005
+BY_CUSTOMERS, BY_CHANCE = "judged by customers alone", "could be chance"
+
+
+@dataclass(frozen=True, eq=False)
+class Instead(Answer):
+    """`at_stake` is what the product took in its last 90 days: NaN without prices."""
+
+    at_stake: float = np.nan
+
+
+def instead(
+    purchases: Purchases, product: str | None = None, top: int = 5, progress: Progress | None = None
+) -> Instead:
+    """The best stand-ins for one product, or for each."""
+    check_top(top)
+    matrix = purchases.matrix(purchases.bases[-1])
+    rows = (
+        np.flatnonzero(matrix.counts) if product is None else np.array([find(purchases, product)])
+    )
+    price = sales.by_product(purchases).price.to_numpy()
+    kinds = Kinds(purchases.products, price)
+    pairs = _candidates(purchases, kinds, rows, max(CANDIDATES, top), stage(progress, 0, 0.8))
+    pairs = _best(pairs, price, top)
+    pairs["caution"] = _cautions(matrix, pairs)
+    if kinds.telling:  # then a product that nothing resembles is simply the only one of its kind
+        pairs = pairs[pairs.caution != BY_CHANCE]
+    mine, theirs = pairs.row.to_numpy(), pairs.other.to_numpy()
+    at_stake = _at_stake(purchases)
+    table = pd.DataFrame(
+        {
+            **named(purchases, mine),
+            "rank": pairs.groupby("row").cumcount().to_numpy() + 1,
+            **named(purchases, theirs, "similar"),
+            "score": pairs.score.to_numpy(),
+            "why": _reasons(purchases, pairs, kinds.in_common(mine, theirs), price),
+            "price": price[mine],
+            "similar_price": price[theirs],
+            "at_stake": at_stake[mine],
+            "product_buyers": matrix.counts[mine],
+            "similar_buyers": matrix.counts[theirs],
+            "buyers": pairs.shared.to_numpy(),
+            "caution": pairs.caution.array,
+        }
+    )
+    stage(progress, 0, 1)(1)
+    missing = "" if purchases.has_money else f"{gaps.no_money(purchases)} Prices are not compared."
+    if product is None:
+        products = words.counted(len(rows), "product")
+        summary = f"There is a stand-in for {table.product_id.nunique():,} of {products}."
+        return Instead(table, summary, len(matrix.codes), missing)
+    summary = _summary(purchases, table, rows[0], at_stake[rows[0]])
+    return Instead(table, summary, int(matrix.counts[rows[0]]), missing, float(at_stake[rows[0]]))
+
+
+def _on_sale(purchases: Purchases) -> NDArray[np.bool_]:
+    """Sold lately and, if a catalogue tells of stock, in stock."""
+    on_sale = (purchases.totals.buyers > 0) & (recency.sales(purchases).idle_days < ON_SALE_DAYS)
+    if "in_stock" in purchases.products and purchases.products.in_stock.any():
+        on_sale &= purchases.products.in_stock
+    return on_sale.to_numpy()
+
+
+def _lately(purchases: Purchases) -> pd.Timestamp:
+    days = trading_days(purchases)
+    assert days
+    return pd.Timestamp(days[1]) - pd.Timedelta(days=ON_SALE_DAYS - 1)
+
+
+def _at_stake(purchases: Purchases) -> NDArray[np.float64]:
+    """Each product's revenue of late, or in all where there are no dates."""
+    if not purchases.has_money:
+        return np.full(len(purchases.products), np.nan)
+    lines = purchases.bought
+    amounts = (
+        lines.amount.where(lines.date >= _lately(purchases)) if purchases.period else lines.amount
+    )
+    taken = np.bincount(lines["product"], amounts.fillna(0), len(purchases.products))
+    return np.asarray(taken, float).round(2)
+
+
+def _candidates(
+    purchases: Purchases, kinds: Kinds, rows: NDArray[np.intp], count: int, progress: Progress
+) -> pd.DataFrame:
+    """Each `row`'s likely `other`s, with their likeness of `kind` and of `customers`."""
+    matrix, on_sale = purchases.matrix(purchases.bases[-1]), _on_sale(purchases)
+    counts, count = matrix.counts.clip(min=1), min(count, len(on_sale))
+    niche = counts**-NICHE
+    by_customers = matrix.presence.top_k(
+        count,
+        rows=rows,
+        ranking=Ranking(DAMPING, boost=on_sale * niche),
+        progress=stage(progress, 0, 0.4),
+    )
+    by_kind = kinds.nearest(rows, count, on_sale, stage(progress, 0.4, 0.7))
+    others = np.sort(np.hstack([by_customers.indices, by_kind]), axis=1)
+    others[:, 1:][others[:, 1:] == others[:, :-1]] = -1
+    filled = others >= 0
+    shared = matrix.presence.overlaps(rows, others, matrix.owners).shared[filled]
+    mine, theirs = rows[np.nonzero(filled)[0]], others[filled]
+    cosine = shared / np.sqrt(counts[mine].astype(float) * counts[theirs])
+    return pd.DataFrame(
+        {
+            "row": mine,
+            "other": theirs,
+            "shared": shared,
+            "cosine": cosine,
+            "customers": cosine * shared / (shared + DAMPING) * niche[theirs],
+            "kind": kinds.likeness(mine, theirs),
+        }
+    )
+
+
+def _best(pairs: pd.DataFrame, price: NDArray[np.float64], top: int) -> pd.DataFrame:
+    """The `top` of each row by `score`: those of its kind, if there are any."""
+    mine, theirs = price[pairs.row], price[pairs.other]
+    like_price = np.nan_to_num(np.minimum(mine, theirs) / np.maximum(mine, theirs), nan=1.0)
+    near_price = 1 / (1 + np.log2(like_price) ** 2)  # a half at twice the price
+    of_its_kind = pairs.kind >= SAME_KIND
+    known = of_its_kind.groupby(pairs.row).transform("any")
+    score = np.where(
+        known,
+        pairs.kind**2 * near_price * (pairs.cosine + STRANGERS) / (1 + STRANGERS),
+        pairs.customers * like_price**PRICE_DOUBT,
+    )
+    pairs = pairs.assign(score=score.round(9), known=known)[
+        of_its_kind | (~known & (pairs.shared > 0))
+    ]
+    pairs = pairs.sort_values(["row", "score", "other"], ascending=[True, False, True])
+    return pairs.groupby("row").head(top).reset_index(drop=True)
+
+
+def _cautions(matrix: PurchaseMatrix, pairs: pd.DataFrame) -> NDArray[np.str_]:
+    if pairs.known.all():
+        return np.full(len(pairs), "")
+    members = pairs[["row", "other"]].to_numpy()
+    trials, expected = matrix.counts[members].min(axis=1), Chance(matrix).of_meeting(members)
+    # Each was picked as the best of all the products.
+    bar = FALSE_ALARMS / np.count_nonzero(matrix.counts)
+    clear = luck(pairs.shared, trials, expected, pairs.shared) <= bar
+    return np.select([pairs.known, clear], ["", BY_CUSTOMERS], BY_CHANCE)
+
+
+def _reasons(
+    purchases: Purchases, pairs: pd.DataFrame, kinds: list[str], price: NDArray[np.float64]
+) -> "pd.api.extensions.ExtensionArray":
+    currency, noun = purchases.currency, purchases.bases[-1]
+
+    def reason(kind: str, known: bool, mine: float, theirs: float, shared: int) -> str:
+        parts = [kind] if known else []
+        if abs(mine - theirs) < SAME_PRICE:
+            parts.append(f"the same price, {words.money(mine, currency)}")
+        elif mine > 0 and theirs > 0:
+            parts.append(f"{words.money(theirs, currency)} against {words.money(mine, currency)}")
+        if shared:
+            verb = "bought" if noun == "customer" else "had"
+            parts.append(f"{words.counted(shared, noun)} {verb} both")
+        text = "; ".join(parts)
+        return f"{text[:1].upper()}{text[1:]}."
+
+    columns = pairs.known, price[pairs.row], price[pairs.other], pairs.shared
+    return pd.array(list(map(reason, kinds, *(column.tolist() for column in columns))), dtype="str")
+
+
+def _summary(purchases: Purchases, table: pd.DataFrame, row: int, at_stake: float) -> str:
+    name = purchases.products.name.iloc[row]
+    if table.empty:
+        text = f"Nothing still on sale is like {name}."
+    elif table.caution.iloc[0] == BY_CHANCE:
+        text = f"Nothing still on sale is clearly like {name}. These are the nearest."
+    elif table.caution.iloc[0] == BY_CUSTOMERS:
+        text = (
+            f"No name or category matches {name}, but its buyers also choose "
+            f"{table.similar.iloc[0]}. Check that it would serve."
+        )
+    else:
+        text = f"If {name} runs out, offer {table.similar.iloc[0]}."
+    if at_stake > 0:
+        when = ""
+        if purchases.period and purchases.period[0] < _lately(purchases).date():
+            when = f" in the last {ON_SALE_DAYS} days"
+        text += f" At stake is the {words.money(at_stake, purchases.currency)} that it took{when}."
+    return text

@@ -1,0 +1,185 @@
+"""The first look at a file: its headline figures, and a few findings that each lead somewhere."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from similarity.purchases.answers import gaps, words
+from similarity.purchases.answers.answer import basket, stage
+from similarity.purchases.answers.bundles import bundles
+from similarity.purchases.answers.chance import discoveries, luck
+from similarity.purchases.answers.instead import instead
+from similarity.purchases.answers.links import FEWEST_BUYERS, links
+from similarity.purchases.answers.parts import parts, periods
+from similarity.purchases.answers.sales import Sales, amounts, by_product, sales, weights
+from similarity.purchases.dataset import Purchases
+from similarity.vectors import Progress
+
+Tab = Literal["together", "instead", "afterwards", "bundles", "compare"]
+MOST_FINDINGS = 5
+REAL_RISE = 1.5  # times a product's earlier share of buyers
+
+
+@dataclass(frozen=True)
+class Finding:
+    title: str
+    sentence: str
+    tab: Tab
+    buyers: int  # the fewest distinct buyers behind any figure in it
+    product_id: str = ""  # to open the tab on
+    sides: tuple[str, str] | None = None  # to open a comparison on
+
+
+@dataclass(frozen=True, eq=False)
+class Overview:
+    sales: Sales
+    findings: tuple[Finding, ...]
+    thin: gaps.Thin | None
+
+
+def overview(purchases: Purchases, progress: Progress | None = None) -> Overview:
+    """A finding is made only where the data bears it out, so a tiny file may have just one."""
+    findings: list[Finding | None] = []
+    if len(purchases.bought):
+        bundle, members = _bundle(purchases, stage(progress, 0, 0.7))
+        findings = [
+            bundle,
+            _pair(purchases, members),
+            _best_seller(purchases),
+            _riser(purchases),
+            _returning(purchases),
+            _single_orders(purchases),
+            _few_earn_most(purchases),
+        ]
+    stage(progress, 0, 1)(1)
+    found = tuple(finding for finding in findings if finding)[:MOST_FINDINGS]
+    return Overview(sales(purchases), found, gaps.too_thin(purchases))
+
+
+def _bundle(purchases: Purchases, progress: Progress) -> tuple[Finding | None, list[str]]:
+    """With its members' ids."""
+    cards = bundles(purchases, 1, progress).cards
+    if not cards:
+        return None, []
+    best = cards[0]
+    text = f"{best.title}: {best.sentence}"
+    buyers = min(best.buyers, best.one_short_buyers or best.buyers)
+    return Finding("A ready-made bundle", text, "bundles", buyers), best.members.product_id.tolist()
+
+
+def _pair(purchases: Purchases, told: list[str]) -> Finding | None:
+    """The pair that is furthest beyond chance, of products that have not been mentioned."""
+    by, products = purchases.default_basis, purchases.products
+    matrix = purchases.matrix(by)
+    pairs, known = links(matrix).pairs, np.flatnonzero(products.id.isin(told))
+    pairs = pairs[~pairs["first"].isin(known) & ~pairs["second"].isin(known)]
+    if pairs.empty:
+        return None
+    surprise = pairs.buyers * np.log(pairs.together / pairs.expected.clip(lower=1e-9))
+    best = pairs.iloc[surprise.round(6).argmax()]
+    one, other = sorted([int(best["first"]), int(best["second"])], key=lambda r: matrix.counts[r])
+    rate = best.together / matrix.counts[one]
+    usual = matrix.counts[other] / len(matrix.codes)
+    who, verb = ("orders with", "had") if by == "order" else ("customers of", "bought")
+    text = (
+        f"{words.percent(rate)} of {who} {products.name.iloc[one]} also {verb} "
+        f"{products.name.iloc[other]}, {words.times(rate / usual)} the usual."
+    )
+    return Finding("Bought together", text, "together", int(best.buyers), products.id.iloc[one])
+
+
+def _best_seller(purchases: Purchases) -> Finding:
+    row = int(weights(purchases).argmax())
+    product, sold = purchases.products.iloc[row], by_product(purchases).iloc[row]
+    if purchases.revenue:
+        taken = words.money(sold.revenue, purchases.currency)
+        share = words.percent(sold.revenue / purchases.revenue)
+        text = f"{product['name']} took the most: {taken}, {share} of revenue."
+    else:
+        noun = purchases.bases[-1]
+        text = f"No product reached more {noun}s than {product['name']}, with {sold.buyers:,}."
+    stand_ins = instead(purchases, product.id, 1).table
+    if len(stand_ins) and not stand_ins.caution.iloc[0]:
+        text += f" If it runs out, the closest thing on sale is {stand_ins.similar.iloc[0]}."
+        return Finding("Your best-seller", text, "instead", int(sold.buyers), product.id)
+    return Finding("Your best-seller", text, "together", int(sold.buyers), product.id)
+
+
+def _riser(purchases: Purchases) -> Finding | None:
+    """The product that gained most buyers between the latest two periods, if beyond chance."""
+    offered = periods(purchases)
+    if not offered:
+        return None
+    sides = parts(purchases, offered[0].a, offered[0].b)
+    before, after = (_buyers(purchases, side.lines) for side in sides)
+    both = before + after
+    share_after = after.sum() / max(both.sum(), 1)
+    clear = discoveries(luck(after, both, both * share_after, after), np.count_nonzero(both))
+    anyway = before * after.sum() / max(before.sum(), 1)
+    clear &= (before >= FEWEST_BUYERS) & (after >= REAL_RISE * np.maximum(anyway, before))
+    if not clear.any():
+        return None
+    row = int(np.where(clear, after - anyway, 0).argmax())
+    text = (
+        f"{purchases.products.name.iloc[row]} had {words.counted(after[row], 'buyer')} in "
+        f"{sides[1].label}, up from {before[row]:,} in {sides[0].label}."
+    )
+    return Finding(
+        "On the rise", text, "compare", int(before[row]), sides=(offered[0].a, offered[0].b)
+    )
+
+
+def _buyers(purchases: Purchases, lines: NDArray[np.bool_]) -> NDArray[np.intp]:
+    return purchases.only(lines).totals.buyers.to_numpy(np.intp)
+
+
+def _returning(purchases: Purchases) -> Finding | None:
+    if gaps.no_history(purchases):
+        return None
+    lines = purchases.bought
+    lines = lines[~purchases.buyers.guest.to_numpy()[lines.buyer]]
+    customers = lines.assign(amount=amounts(purchases, lines)).groupby("buyer")
+    back = customers.date.max().dt.normalize() > customers.date.min().dt.normalize()
+    if not back.any():
+        return None
+    text = f"{words.percent(back.mean())} of customers came back on another day."
+    spent: pd.Series[float] = customers.amount.sum()
+    if spent.sum() > 0 and not back.all():
+        share = words.percent(spent[back].sum() / spent.sum())
+        text += f" They account for {share} of what customers spent."
+    most_bought = purchases.products.id.iloc[int(by_product(purchases).buyers.argmax())]
+    return Finding("Who comes back", text, "afterwards", int(back.sum()), most_bought)
+
+
+def _single_orders(purchases: Purchases) -> Finding | None:
+    by = basket(purchases)
+    matrix = purchases.matrix(by)
+    single = matrix.sizes == 1
+    if not single.any():
+        return None
+    alone = (matrix.quantities > 0) @ single.astype(np.intp)
+    row = int(alone.argmax())
+    product = purchases.products.iloc[row]
+    verb = "had" if by == "order" else "bought"
+    text = (
+        f"{words.percent(single.mean())} of {by}s {verb} only one product. None sold alone more "
+        f"often than {product['name']} ({words.counted(alone[row], by)})."
+    )
+    buyers = matrix.owners[single & (matrix.quantities[[row]].toarray()[0] > 0)]
+    return Finding("Room to add something", text, "together", len(np.unique(buyers)), product.id)
+
+
+def _few_earn_most(purchases: Purchases) -> Finding | None:
+    if not purchases.revenue or purchases.revenue < 0:
+        return None
+    sold = by_product(purchases).sort_values("revenue", ascending=False, kind="stable")
+    few = int((sold.revenue.cumsum() < purchases.revenue / 2).sum()) + 1
+    if few == 1:  # the best-seller has its own finding
+        return None
+    products = words.counted(np.count_nonzero(sold.buyers), "product")
+    text = f"{few:,} of {products} bring in half the revenue. Each should have a stand-in."
+    second = purchases.products.id.iloc[sold.index[1]]
+    return Finding("Where the money is", text, "instead", purchases.bought.buyer.nunique(), second)

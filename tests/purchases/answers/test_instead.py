@@ -1,0 +1,89 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from similarity import instead
+from similarity.purchases.answers.names import name_words
+from tests import planted
+
+KINDS = {"doormat": 8, "cake stand": 13, "mug": 2, "apron": 5}
+PATTERNS = ["Regency", "Paisley", "Woodland", "Union flag"]
+
+
+def gift_shop():
+    """Each pattern sells as a family, so that only names and prices tell of kinds."""
+    lines = planted.background(600, 10)
+    orders = lines.order.unique()
+    for n, pattern in enumerate(PATTERNS):
+        prices = {f"{pattern} {kind}": price for kind, price in KINDS.items()}
+        lines = planted.adding(lines, orders[n::12], prices)
+    lines = planted.adding(lines, orders[:40], {"Regency retired mug": 2})
+    return planted.adding(lines, orders[5::12], {"Doormat woodland deluxe": 40})
+
+
+def flavours():
+    """Each customer buys one flavour at a time, of one of eight families."""
+    lines = planted.background(2400, 20)
+    heads = lines.drop_duplicates("order")
+    family = heads.customer.str[1:].astype(int) % 8
+    flavour = np.random.default_rng(0).integers(3, size=len(heads))
+    chosen = heads.assign(product=[f"F{a}{b}" for a, b in zip(family, flavour, strict=True)])
+    return planted.read(pd.concat([lines, chosen]), without=["amount"])
+
+
+@pytest.mark.parametrize("without", [[], ["amount"], ["customer", "date"]])
+def test_a_thing_gets_its_own_kind_and_not_its_pattern(without):
+    table = instead(planted.read(gift_shop(), without)).table
+    for kind in KINDS:
+        offered = table.similar[table["product"] == f"Regency {kind}"]
+        assert len(offered) >= 3 and offered.str.lower().str.contains(kind).all()
+
+
+def test_price_ranks_and_what_is_not_on_sale_is_left_out():
+    shop = planted.read(gift_shop())
+    assert instead(shop, "Woodland doormat").table.similar.iloc[-1] == "Doormat woodland deluxe"
+    assert "Regency retired mug" not in instead(shop).table.similar.tolist()
+    assert len(instead(shop, "Regency retired mug").table) == 4
+    stocked = replace(
+        shop, products=shop.products.assign(in_stock=shop.products.id != "Paisley mug")
+    )
+    assert set(instead(stocked, "Regency mug").table.similar) == {"Woodland mug", "Union flag mug"}
+
+
+def test_the_reason_and_the_stake():
+    lines = gift_shop()
+    found = instead(planted.read(lines), "Regency mug")
+    lately = lines[lines.date > lines.date.max() - np.timedelta64(90, "D")]
+    assert found.at_stake == lately.amount[lately["product"] == "Regency mug"].sum()
+    assert found.table.why[0].startswith("Also “mug”; the same price, 2.00; ")
+    assert found.summary.startswith(f"If Regency mug runs out, offer {found.table.similar[0]}.")
+
+
+def test_without_names_shared_customers_decide_and_shuffling_is_owned_up_to():
+    shop = flavours()
+    first = instead(shop, top=1).table.query("product.str.startswith('F')")
+    assert len(first) == 24 and (first["product"].str[:2] == first.similar.str[:2]).all()
+    assert set(first.caution) == {"judged by customers alone"}
+    assert set(instead(planted.shuffled(shop)).table.caution) == {"could be chance"}
+
+
+def test_names_are_read_alike_however_they_are_written():
+    names = pd.Series(["Cake Stands, 3 tier", "CAKESTAND", "Tea box with lid - red", "Чай"])
+    found = name_words(names)
+    assert found.word[found["head"]].tolist() == ["tier", "cakestand", "box", "чай"]
+    assert found.word[0] == "cakestand"
+
+
+@pytest.mark.parametrize(
+    ("product", "kind"),
+    [
+        ("22423", "CAKE ?STAND"),
+        ("DOORMAT RED RETROSPOT", "DOORMAT"),
+        ("JUMBO BAG VINTAGE DOILY", "JUMBO"),
+        ("DOORMAT UNION FLAG", "DOORMAT"),
+    ],
+)
+def test_online_retail(retail, product, kind):
+    assert instead(retail, product, 3).table.similar.str.contains(kind).tolist() == [True] * 3
