@@ -36,6 +36,8 @@ def by_distance(rows: Rows, queries: NDArray[np.intp], out: Neighbours) -> None:
 
 def dots(rows: Rows, vector: Matrix) -> NDArray[np.float64]:
     """The dot product of a one-row matrix with every row."""
+    if vector.nnz == vector.shape[1]:  # no column can be skipped, so the transpose is no help
+        return np.asarray(rows.matrix @ vector.data)
     return np.asarray(rows.columns[vector.indices].T @ vector.data)
 
 

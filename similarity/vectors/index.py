@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from similarity.errors import InputError
-from similarity.vectors import blocks, jobs
+from similarity.vectors import blocks, dense, jobs
 from similarity.vectors.ranking import (
     METRICS,
     Metric,
@@ -47,13 +47,20 @@ class Index:
             raise InputError(f"Expected k to be a whole number, 1 or more, got {k!r}.")
         queries = self._queries(rows)
         out = Neighbours(np.full((len(queries), k), -1), np.zeros((len(queries), k)))
+        is_dense = ranking is PLAIN and dense.suits(self.rows, len(queries))
         if metric == "cosine":
-            jobs.by_cosine(self._directions, queries, ranking, out, progress)
+            if is_dense:
+                dense.search(self._directions, queries, metric, out, progress)
+            else:
+                jobs.by_cosine(self._directions, queries, ranking, out, progress)
             scores = level_ties(out.scores)
             boost = 1.0 if ranking.boost is None else ranking.boost[out.indices].clip(min=1)
             return Neighbours(out.indices, scores.clip(-1, boost))
         points, exponent = self._points
-        jobs.by_distance(points, queries, out, progress)
+        if is_dense:
+            dense.search(points, queries, metric, out, progress)
+        else:
+            jobs.by_distance(points, queries, out, progress)
         distances = np.ldexp(np.sqrt(np.abs(level_ties(out.scores))), exponent)
         return Neighbours(out.indices, np.where(out.indices < 0, np.inf, distances))
 

@@ -1,4 +1,4 @@
-"""One contract, run on the SciPy path and on the compiled kernel."""
+"""One contract, run on the SciPy path, the compiled kernel and the dense path."""
 
 import subprocess
 import sys
@@ -13,19 +13,21 @@ from scipy import sparse
 from sklearn.metrics.pairwise import cosine_similarity
 
 from similarity import top_k
-from similarity.vectors import METRICS, Index, Ranking, jobs
+from similarity.vectors import METRICS, Index, Ranking, dense, jobs
 
 SHAPES = st.tuples(st.integers(1, 50), st.integers(1, 6))
 SIGNED = arrays(float, SHAPES, elements=st.sampled_from([0, 0, 0, 1, 1, 2, 3, -1, -2, 0.5]))
 COUNTS = arrays(float, SHAPES, elements=st.sampled_from([0, 0, 1, 1, 3]))
 
 
-@pytest.fixture(scope="module", params=["scipy", "numba"], autouse=True)
+@pytest.fixture(scope="module", params=["scipy", "numba", "dense"], autouse=True)
 def path(request):
     if request.param == "numba":
         pytest.importorskip("numba")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(jobs, "COMPILE_FROM", 0 if request.param == "numba" else np.inf)
+        patch.setattr(dense, "WORTH_IT", 0 if request.param == "dense" else np.inf)
+        patch.setattr(dense, "FILLED", 0)
         yield request.param
 
 
@@ -135,8 +137,8 @@ def test_one_buyer_of_everything_needs_no_square_array(monkeypatch):
 
 def test_the_kernel_runs_where_it_cannot_be_cached(path):
     """Numba's list of cache folders is emptied, as it is on a read-only install with no home."""
-    if path == "scipy":
-        pytest.skip("the SciPy path caches nothing")
+    if path != "numba":
+        pytest.skip("only the kernel is cached")
     code = (
         "import numba.core.caching as c; c.CacheImpl._locator_classes = []\n"
         "from similarity.vectors import jobs, kernel, top_k; jobs.COMPILE_FROM = 0\n"
