@@ -2,42 +2,38 @@
 
 import streamlit as st
 
-from similarity.documents.lengths import LengthView
-from similarity.ui import share, shell, widgets
-from similarity.ui.documents import controls, corpus, nearest, pair, shared, source
+from similarity.ui import shell
+from similarity.ui.documents import (
+    compare,
+    controls,
+    corpus_audit,
+    length_bias,
+    near_duplicates,
+    nearest,
+    recipient,
+    share_dialog,
+    source,
+    why_alike,
+)
+from similarity.ui.state.views import DocumentsView
+from similarity.ui.widgets import navigation, share
 
 TABS = {
-    "nearest": "Nearest",
-    "compare": "Compare",
-    "why": "Why alike",
-    "length": "Length bias",
-    "audit": "Corpus audit",
-    "duplicates": "Near-duplicates",
+    "nearest": ("Nearest", nearest.show),
+    "compare": ("Compare", compare.show),
+    "why": ("Why alike", why_alike.show),
+    "length": ("Length bias", length_bias.show),
+    "audit": ("Corpus audit", corpus_audit.show),
+    "duplicates": ("Near-duplicates", near_duplicates.show),
 }
 
-with shell.opened("documents") as link:
-    corner = widgets.header("What reads like it?")
-    if link.text("share"):
-        shared.view(link, corner)
+with shell.opened(DocumentsView) as page:
+    corner = navigation.header("What reads like it?")
+    if page.view.share:
+        recipient.show(page, corner)
         st.stop()
 
-    bench = controls.show(link, source.choose(link))
-    share.button(corner, lambda: shared.dialog(bench))
-    name, tab = widgets.tabs(link, TABS)
-    with tab:
-        match name:
-            case "nearest":
-                tables = bench.tables
-                lengths = LengthView.of(bench.data.space.words, tables, bench.query.words)
-                nearest.neighbours(tables, bench.metric, lengths, lambda: tables[bench.metric])
-            case "compare":
-                nearest.side_by_side(bench.tables)
-                pair.ranks(bench, "Where does this document rank?")
-            case "why":
-                pair.why(bench)
-            case "length":
-                nearest.scatter(bench)
-            case "audit":
-                corpus.bias(bench)
-            case "duplicates":
-                corpus.duplicates(bench)
+    source.show(page)
+    search = controls.show(page)
+    share.button(corner, lambda: share_dialog.show(search))
+    navigation.tabs(page, TABS, search)

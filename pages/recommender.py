@@ -2,47 +2,39 @@
 
 import streamlit as st
 
-from similarity.ui import share, shell, widgets
-from similarity.ui.purchases import (
+from similarity.ui import shell
+from similarity.ui.recommender import (
+    all_products,
+    backtest,
+    basket,
     controls,
-    evaluation,
-    everything,
-    offers,
-    receipt,
-    shared,
-    similar,
+    customer,
+    recipient,
+    share_dialog,
+    similar_products,
     source,
+    your_file,
 )
+from similarity.ui.recommender.analysis import Analysis
+from similarity.ui.state.views import RecommenderView
+from similarity.ui.widgets import navigation, share
 
 TABS = {
-    "similar": "Similar products",
-    "basket": "Basket",
-    "customer": "Customer",
-    "all": "All products",
-    "backtest": "Backtest",
+    "similar": ("Similar products", similar_products.show),
+    "basket": ("Basket", basket.show),
+    "customer": ("Customer", customer.show),
+    "all": ("All products", all_products.show),
+    "backtest": ("Backtest", backtest.show),
 }
+UPLOAD_TABS = TABS | {"file": ("Your file", your_file.show)}
 
-with shell.opened("recommender") as link:
-    corner = widgets.header("What sells with it?")
-    if link.text("share"):
-        shared.view(link, corner)
+with shell.opened(RecommenderView) as page:
+    corner = navigation.header("What sells with it?")
+    if page.view.share:
+        recipient.show(page, corner)
         st.stop()
 
-    data = source.choose(link)
-    bench = controls.show(link, data)
-    share.button(corner, lambda: shared.dialog(bench))
-    name, tab = widgets.tabs(link, TABS | ({"file": "Your file"} if data.name == "upload" else {}))
-    with tab:
-        match name:
-            case "similar":
-                similar.show(bench)
-            case "basket":
-                offers.basket(bench)
-            case "customer":
-                offers.customer(bench)
-            case "all":
-                everything.show(bench)
-            case "backtest":
-                evaluation.show(bench)
-            case "file":
-                receipt.show(data.purchases, data.reading)
+    analysis = Analysis(page, source.show(page))
+    controls.show(analysis)
+    share.button(corner, lambda: share_dialog.show(analysis))
+    navigation.tabs(page, UPLOAD_TABS if page.view.uploaded else TABS, analysis)

@@ -14,7 +14,7 @@ class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Frozen, so that it can key a cache, and strict, so that a misspelt setting is an error."""
 
 
-def changed(settings: T, **changes: Any) -> T:
+def changed(settings: T, /, **changes: Any) -> T:
     """A checked copy with some values changed. A dict changes part of a section."""
     values = msgspec.to_builtins(settings, enc_hook=_number)
     for name, value in changes.items():

@@ -42,10 +42,12 @@ def of_documents(snapshot: Snapshot, title: str) -> bytes:
     )
 
 
-def of_geometry(scene: Scene) -> bytes:
-    figure = vectors.figure(scene).update_layout(template="plotly_white")
+def of_geometry(scene: Scene, guides: bool = False, unit: bool = False) -> bytes:
+    figure = vectors.figure(scene, guides, unit).update_layout(template="plotly_white")
     plot = figure.to_html(full_html=False, include_plotlyjs=True, config={"displayModeBar": False})
-    points = zip(LETTERS, scene.points, strict=False)
+    named = zip(LETTERS, scene.names, strict=False)
+    labels = [letter if name == letter else f"{letter}: {name}" for letter, name in named]
+    points = zip(labels, scene.points, strict=False)
     return _render(
         "geometry",
         title="Angle against distance",

@@ -1,62 +1,55 @@
-"""What surrounds every page: navigation, and the sidebar that keeps the uploads."""
+"""What surrounds every page: the visit, the page bar, the sidebar and notices."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 import streamlit as st
-from streamlit.navigation.page import StreamlitPage
 
-from similarity.samples import APP_FOLDER
-from similarity.ui import links, memory, stored, text, uploads
-from similarity.ui.links import Link
+from similarity.ui import internals, sidebar
+from similarity.ui.state import address, intake, memory, session
+from similarity.ui.state.page import Page
+from similarity.ui.state.views import VIEWS, View
+from similarity.ui.widgets import navigation, notices, snapshots, text
 
-TITLES = {"recommender": "Recommender", "documents": "Documents", "geometry": "Geometry"}
-_STYLE = """<style>
-[data-testid="stMainBlockContainer"] { padding-top: 3.2rem; max-width: 84rem; }
-.st-key-pages { position: fixed; top: 1.25rem; z-index: 999990; flex-wrap: nowrap; }
-.stApp:has([data-testid="stExpandSidebarButton"]) .st-key-pages { margin-left: 2rem; }
-@media (min-width: 50rem) { [data-testid="stMainBlockContainer"] { padding-inline: 2.5rem; } }
-.st-key-product, .st-key-document, :has(> .st-key-product, > .st-key-document) { min-width: 17rem; }
-</style>"""
+V = TypeVar("V", bound=View)
 
 
 def run() -> None:
-    current = _navigation()
+    current = navigation.current_page()
     st.set_page_config(f"{current.title} · Similarity", "📐", layout="wide")
-    st.html(_STYLE)
-    stored.keep_sweeping()
-    memory.watch()
-    with st.sidebar:
-        st.session_state["sidebar"] = st.container()
-        uploads.show(current.url_path or "recommender")
+    internals.prepare()
+    snapshots.keep_sweeping()
+    memory.keep_tidy()
+    st.session_state.started = True
     current.run()
 
 
 @contextmanager
-def opened(name: str) -> Iterator[Link]:
+def opened(kind: type[V]) -> Iterator[Page[V]]:
     """The body of a page, in which bad input becomes a message."""
     # On a cold server, Streamlit runs a deep link's file from pages/ alone and skips app.py.
     # Once it has seen the navigation, it starts from app.py.
-    if (sidebar := st.session_state.pop("sidebar", None)) is None:
-        _navigation()
+    if "started" not in st.session_state:
+        navigation.current_page()
         st.rerun()
-    st.session_state["page"] = name
     bar = st.container(horizontal=True, gap="xxsmall", width="content", key="pages")
-    link = Link(name, sidebar)
+    links, messages = bar.container(horizontal=True, gap="xxsmall", wrap=False), st.container()
+    with bar:
+        session.keep_in_touch()
+    with messages, text.errors_shown():
+        intake.run()
+    page = Page(kind, lambda warning: messages.warning(text.literal(warning)))
+    with messages:
+        notices.show()
     # Streamlit's own bar would drop each page's view, and restoring it would upset Back.
-    for other in TITLES:
-        bar.page_link(page(other), query_params=links.leading_to(other, links.view_of(other)))
-    if link.text("revoke"):
-        stored.revoke_page(link)
+    for each in VIEWS:
+        view = session.workspace().current(each)
+        links.page_link(navigation.page_of(each), query_params=address.of(view))
+    with st.sidebar:
+        sidebar.show(page)
+    if key := st.query_params.get("revoke"):
+        snapshots.revoke_page(key)
         st.stop()
     with text.errors_shown():
-        yield link
-
-
-def page(name: str) -> StreamlitPage:
-    path = APP_FOLDER / "pages" / f"{name}.py"
-    return st.Page(path, title=TITLES[name], url_path=name, default=name == "recommender")
-
-
-def _navigation() -> StreamlitPage:
-    return st.navigation([page(name) for name in TITLES], position="hidden")
+        yield page

@@ -1,8 +1,6 @@
 import io
 import re
-import time
 from datetime import timedelta
-from urllib.request import ProxyHandler, build_opener
 
 import pandas as pd
 from playwright.sync_api import expect
@@ -15,13 +13,6 @@ from tests.helpers import ROOT, parts, readable, shop
 from tests.servers import dashboard, free_ports, program, running
 
 PRIVATE = re.compile(r"buyer\d{4}|ORD\d{5}X|private-orders")
-UNPLUGGABLE = """window.unplugged = false;
-WebSocket = class extends WebSocket {
-  constructor(url, protocols) {
-    super(unplugged ? url + "-unplugged" : url, protocols);
-    window.socket = this;
-  }
-}"""
 
 
 def publish_shop(visit, address):
@@ -157,25 +148,3 @@ def test_the_documented_proxy_serves_a_sub_path(visit, tmp_path):
         _, seen, link, _ = publish_shop(visit, address + "/")
         assert link.startswith(address)
         visit(link).sees(seen.why[0])
-
-
-def test_an_upload_is_let_go_after_its_visitor_leaves(visit):
-    with dashboard({}, "--server.disconnectedSessionTTL=10") as address:
-
-        def held():
-            with build_opener(ProxyHandler({})).open(f"{address}/_stcore/metrics") as metrics:
-                return b"UploadedFileManager" in metrics.read()
-
-        lines = shop().to_csv(index=False)
-        owner = visit("about:blank")
-        owner.page.add_init_script(UNPLUGGABLE)
-        owner.page.goto(address)
-        owner.sees("also had").upload(lines).sees("rows read")
-        assert held()
-        owner.page.evaluate("unplugged = true; socket.close()")
-        assert any(time.sleep(1) or not held() for _ in range(60))
-
-        with owner.page.expect_websocket(lambda socket: "unplugged" not in socket.url):
-            owner.page.evaluate("unplugged = false")
-        owner.settled().click("Binary", "radio").sees("Upload it again")
-        owner.upload(lines).sees("rows read")

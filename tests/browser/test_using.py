@@ -54,6 +54,7 @@ def test_a_backtest_a_customer_and_a_shop_file(app, visit):
     analyst.click("Customer", "tab").choose("Customer", "buyer0007@example.com")
     assert set(frame(analyst.download("This list")).customer) == {"buyer0007@example.com"}
     assert "buyer" not in analyst.page.url
+    analyst.page.get_by_text("Catalogue and saved").click()
     analyst.upload(
         "SKU,Name,Cross-sells\n" + "".join(f"S{n},Item {n:02},old\n" for n in range(30)),
         "Catalogue",
@@ -86,7 +87,7 @@ def test_markup_stays_text(app, visit):
     for name in MARKUP[1:]:
         expect(analyst.page.locator(".ranking .name").filter(has_text=name).first).to_be_visible()
     assert "'=1+1" in frame(analyst.download("This list")).similar.tolist()
-    analyst.click("See the angle", "link").sees("A: ![x](a.png)")
+    analyst.click("See the angle").sees("A: ![x](a.png)")
 
     analyst.click("Documents", "link").sees("Why the two").upload(
         pd.DataFrame({"title": MARKUP, "text": [f"tea {m}" for m in MARKUP]}).to_csv(index=False),
@@ -135,7 +136,7 @@ def test_the_toggle_and_the_back_button(app, visit):
 def test_a_pair_links_to_its_exact_picture(app, visit, path, figure):
     visitor = visit(app + path).sees("See the angle")
     cosine = float(re.search(figure, visitor.page.locator("body").inner_text())[1])
-    visitor.click("See the angle", "link").sees("Real vectors, drawn")
+    visitor.click("See the angle").sees("Real vectors, drawn")
     for seen in visitor, visit(visitor.page.url).sees("Real vectors, drawn"):
         assert float(seen.page.locator("td").nth(1).inner_text()) == pytest.approx(cosine, abs=6e-5)
 
@@ -166,7 +167,7 @@ def test_tuned_settings_apply_in_one_click(app, visit):
 def test_an_upload_outlasts_its_picture_and_is_replaced_cleanly(app, visit):
     analyst = visit(app).sees("also had").upload(shop().to_csv(index=False)).sees("rows read")
     analyst.choose("Product", "Item 03").sees("orders with Item 03")
-    analyst.click("See the angle", "link").sees("A: Item 03")
+    analyst.click("See the angle").sees("A: Item 03")
     analyst.click("Coordinates", "tab").sees("A: Item 03")
     assert "Item" not in analyst.page.url
     assert b"Item 03" not in analyst.click("Share").sees("without the names").download("a report")

@@ -1,46 +1,12 @@
 import psutil
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from similarity import InputError, Settings
 from similarity.sections import changed
-from similarity.ui import work
-from similarity.ui.options import Options
-from tests.helpers import EXPORTS, ROOT, shop
-
-
-def visit(page="recommender", **address):
-    app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
-    if page != "recommender":
-        app.run().switch_page(f"pages/{page}.py")
-    app.query_params = address
-    return run(app)
-
-
-def run(app):
-    app = app.run()
-    assert not app.exception
-    return app
-
-
-def upload(app, data, kind="purchases", name="orders.csv"):
-    file = name, data if isinstance(data, bytes) else data.encode(), "text/csv"
-    return run(
-        app.file_uploader(key=f"upload.{kind}").set_value([file] if kind == "documents" else file)
-    )
-
-
-def open_tab(app, tab):
-    app.query_params["tab"] = tab
-    return run(app)
-
-
-def named(elements, label):
-    return next(element for element in elements if element.label == label)
-
-
-def table(app, column):
-    return next(frame.value for frame in app.dataframe if column in frame.value)
+from similarity.ui.state import memory
+from similarity.ui.widgets.picker import Options
+from tests.helpers import EXPORTS, shop
+from tests.ui.driving import named, open_tab, press, run, table, upload, visit
 
 
 def test_the_recommender_opens_on_a_result():
@@ -98,7 +64,7 @@ def test_a_link_that_does_not_fit_says_so(page, address):
 
 def test_the_address_of_an_upload_shows_no_other_data():
     app = visit(data="upload")
-    assert "Create link" in app.error[0].value and not app.dataframe
+    assert named(app.button, "Open the sample instead") and not app.dataframe
 
 
 def test_a_corrected_upload_is_never_stale_and_stays_out_of_the_address():
@@ -135,7 +101,7 @@ def test_a_settings_file_and_a_catalogue_apply():
     settings = changed(
         Settings(), top=2, catalogue=True, filters={"never": ["Item 01"], "in_stock": True}
     )
-    assert "catalogue" in upload(app, settings.to_toml(), "settings").error[0].value
+    assert "catalogue" in upload(app, settings.to_toml(), "settings").warning[0].value
     upload(app, "Name,Stock\n" + "".join(f"Item {n:02},{n % 2}\n" for n in range(30)), "catalogue")
     found = table(
         run(app.selectbox(key="recommender.product").select("Item 00")), "similar"
@@ -161,14 +127,14 @@ def test_a_shortlist_finds_any_letter_case(typed):
 
 
 def test_work_beyond_the_server_points_to_the_command(monkeypatch):
-    monkeypatch.setattr(work, "MOST_WORK", 10)
+    monkeypatch.setattr(memory, "MOST_WORK", 10)
     assert "similarity" in visit(tab="all").error[0].value and len(table(visit(), "similar"))
-    half = psutil.virtual_memory().available * 0.6 / work.BYTES_PER_LISTED
-    monkeypatch.setattr(work, "_available", lambda: psutil.virtual_memory().available)
+    half = psutil.virtual_memory().available * 0.6 / memory.BYTES_PER_LISTED
+    monkeypatch.setattr(memory, "_available", lambda: psutil.virtual_memory().available)
     with (
-        work.room_for(half),
+        memory.room_for(half),
         pytest.raises(InputError, match="too little memory"),
-        work.room_for(half),
+        memory.room_for(half),
     ):
         pass
 
@@ -186,9 +152,9 @@ def test_documents_are_uploaded_and_a_text_is_pasted():
         visit("documents"), "title,text\nA,green tea\nB,black tea\nC,\nD,red bus\n", "documents"
     )
     assert table(app, "distance").title.tolist() == ["B"] and "` C `" in app.info[0].value
-    run(app.text_area(key="pasted").input("a red zebra"))
-    assert table(app, "distance").title.tolist() == ["D"] and "zebra" in app.info[1].value
-    assert "no word" in run(app.text_area(key="pasted").input("zebra")).error[0].value
+    run(press(app, "Paste a text").text_area[0].input("a red zebra"))
+    assert table(app, "distance").title.tolist() == ["D"] and "zebra" in app.main.caption[-1].value
+    assert "no word" in run(app.text_area[0].input("zebra")).error[0].value
 
 
 def test_geometry_follows_its_presets_and_coordinates():
@@ -205,8 +171,7 @@ def test_geometry_follows_its_presets_and_coordinates():
 
 def test_a_removed_upload_does_not_turn_into_the_sample():
     app = upload(visit(), "order,product\n1,Mug\n1,Tea\n")
-    run(app.file_uploader(key="upload.purchases").clear())
-    assert "was removed" in app.info[0].value and not app.dataframe
+    assert "Removed" in press(app, "Remove").info[0].value and not app.dataframe
     assert len(table(run(named(app.button, "Open the sample instead").click()), "similar")) == 10
 
 
@@ -221,7 +186,7 @@ def test_going_back_keeps_what_the_address_leaves_out():
 def test_a_settings_file_applies_again_after_a_sample():
     app = upload(visit(), shop().to_csv(index=False))
     upload(app, changed(Settings(), top=2).to_toml(), "settings")
-    assert "this is a sample" in run(named(app.radio, "Data").set_value("groceries")).info[0].value
+    assert len(table(run(named(app.radio, "Data").set_value("groceries")), "similar")) == 10
     assert len(table(run(named(app.radio, "Data").set_value("upload")), "similar")) == 2
 
 
@@ -235,7 +200,7 @@ def test_documents_open_on_one_that_has_neighbours_and_a_pick_ends_a_paste():
     corpus = "title,text\nA,lonely words\nB,black tea\nC,green tea\n"
     app = upload(visit("documents"), corpus, "documents")
     assert table(app, "distance").title.tolist() == ["C"]
-    run(app.text_area(key="pasted").input("lonely"))
+    run(press(app, "Paste a text").text_area[0].input("lonely"))
     run(app.selectbox(key="documents.document").select("C"))
     assert table(app, "distance").title.tolist() == ["B"]
 
@@ -251,7 +216,7 @@ def test_a_lesson_is_not_told_of_vectors_that_have_moved(change):
 
 def test_an_upload_leaves_the_other_page_as_it_was(monkeypatch):
     app = upload(visit(), shop().to_csv(index=False))
-    monkeypatch.setattr("similarity.ui.purchases.source.read_purchases", None)
+    monkeypatch.setattr("similarity.ui.state.loaded.read_purchases", None)
     app = run(app.switch_page("pages/documents.py"))
     upload(app, "title,text\nA,tea cup\nB,tea pot\n", "documents")
     app.query_params = {"data": "upload"}

@@ -1,1 +1,1 @@
-"""The Documents page, in parts."""
+"""The Documents page: a file for each tab, and what they share."""

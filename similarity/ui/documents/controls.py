@@ -1,108 +1,80 @@
-"""The choices above the results, and the rankings that they amount to."""
+"""The choices above the results, and the query that they amount to."""
 
-from dataclasses import dataclass
-
-import pandas as pd
 import streamlit as st
 
-from similarity import samples
 from similarity.charts.theme import NAME
-from similarity.documents.neighbours import Ranked, all_neighbours, rank
-from similarity.documents.space import FORMULAS, Query
+from similarity.documents.space import FORMULAS, Query, Space
+from similarity.errors import InputError
 from similarity.tables import listed
-from similarity.ui import links, text, work
-from similarity.ui.documents.source import WEIGHTING, Data
-from similarity.ui.links import Link
+from similarity.ui.documents.data import data_of
+from similarity.ui.documents.search import Search
+from similarity.ui.state.page import Page, bound
+from similarity.ui.state.views import DocumentsView
+from similarity.ui.widgets import text
 from similarity.vectors import METRICS, Metric
 
-TOP = links.number("top", 10, 1, 100)
 
-
-@dataclass(frozen=True, eq=False)
-class Bench:
-    """What every tab works with."""
-
-    link: Link
-    data: Data
-    query: Query
-    metric: Metric
-    top: int
-    ranked: dict[Metric, Ranked]
-
-    @property
-    def tables(self) -> dict[Metric, pd.DataFrame]:
-        return {metric: ranked.table(self.top) for metric, ranked in self.ranked.items()}
-
-    def everyone(self, metric: Metric) -> pd.DataFrame:
-        """Every document's neighbours."""
-
-        def compare() -> pd.DataFrame:
-            space, label = self.data.space, f"Comparing every document ({NAME[metric]})"
-            with work.room_to_compare(space.index, self.top), work.progress(label) as progress:
-                return all_neighbours(space, metric, self.top, progress)
-
-        return work.remember(f"everyone {metric}", (self.data.key, self.top), compare)
-
-
-def metric_toggle(link: Link, default: Metric) -> Metric:
-    binding = link.bind(links.choice("metric", METRICS, default))
-    chosen = st.segmented_control(
-        "Metric", METRICS[::-1], format_func=NAME.__getitem__, required=True, **binding
-    )
-    return chosen or default
-
-
-def show(link: Link, data: Data) -> Bench:
-    space, options = data.space, data.options
-    first = space.titles[space.connected.argmax()] if data.uploaded else samples.ADDRESSES_OPEN_ON
-    binding = link.bind(links.choice("document", options.labels, first), ["other"])
-
-    def clear_pasted() -> None:
-        st.session_state["pasted"] = ""
-
-    def picked() -> None:
-        binding["on_change"]()
-        clear_pasted()
-
+def show(page: Page[DocumentsView]) -> Search:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        with st.container(width="stretch", gap="xxsmall", key="document"):
-            title = options.pick("Document", key=binding["key"], on_change=picked)
-        metric = metric_toggle(link, "cosine")
-        with st.popover("Paste a text"):
-            pasted = st.text_area(
-                "Use this text as the query",
-                key="pasted",
-                height=200,
-                max_chars=1_000_000,
-                width=420,
-            )
+        picker = st.container(width="stretch", gap="xxsmall", key="document")
+        metric_toggle(page, "cosine")
+        st.button("Paste a text", on_click=lambda: page.change(pasting=True))
         with st.popover("More"):
-            top = st.number_input("Neighbours", 1, 100, **link.bind(TOP))
-            st.radio(
-                "IDF",
-                list(FORMULAS),
-                format_func=FORMULAS.__getitem__,
-                **link.bind(WEIGHTING["idf"]),
-            )
-            st.toggle("Leave out English stop words", **link.bind(WEIGHTING["stop_words"]))
-            st.toggle("Keep one-character words", **link.bind(WEIGHTING["single_characters"]))
+            _more(page)
         st.toggle(
             "Normalise",
             help="Scale every vector to length 1. The two rankings then agree.",
-            **link.bind(WEIGHTING["normalise"]),
+            **page.bind("normalise"),
         )
+    with st.container():
+        data = data_of(page.view)  # after the controls, which can undo a weighting that fails
+        if blank := data.space.blank:
+            left_out = f"Left out as blank, or as having no word that counts ({len(blank):,})"
+            st.info(text.literal(f"{left_out}: {listed(blank, 5)}."))
+        pasted = _pasted(page, data.space) if page.view.pasting else None
 
-    if pasted.strip():
-        st.button("Clear the pasted text", on_click=clear_pasted)
-    query = space.pasted(pasted) if pasted.strip() else space.document(title)
-    if query.row is None:
-        unknown = (
-            f"Words that the corpus does not know: {listed(query.unknown, 40)}."
-            if query.unknown
-            else "The corpus knows all its words."
-        )
-        st.info(text.literal(f"The query is your pasted text. {unknown}"))
-    ranked = work.remember(
-        "ranked", (data.key, title, pasted), lambda: {m: rank(space, query, m) for m in METRICS}
+    def picked(title: str) -> None:
+        page.change(document=title, other=None, pasting=False)
+
+    title = page.choice("document", data.titles.labels, data.document)
+    with picker:  # empty while a text is the query, so that any document can be picked
+        binding = bound("documents.document", None if pasted else title, picked)
+        data.titles.pick("Document", placeholder="Your pasted text", **binding)
+    return Search(page, data, pasted or data.space.document(title))
+
+
+def metric_toggle(page: Page[DocumentsView], default: Metric) -> Metric:
+    binding = page.bind_choice("metric", METRICS, default)
+    st.segmented_control(
+        "Metric", METRICS[::-1], format_func=NAME.__getitem__, required=True, **binding
     )
-    return Bench(link, data, query, metric, top, ranked)
+    return page.view.metric or default
+
+
+def _more(page: Page[DocumentsView]) -> None:
+    st.number_input("Neighbours", **page.bind_number("top"))
+    st.radio("IDF", list(FORMULAS), format_func=FORMULAS.__getitem__, **page.bind("idf"))
+    st.toggle("Leave out English stop words", **page.bind("stop_words"))
+    st.toggle("Keep one-character words", **page.bind("single_characters"))
+
+
+def _pasted(page: Page[DocumentsView], space: Space) -> Query | None:
+    with st.container(border=True):
+        st.text_area("Use this text as the query", max_chars=1_000_000, **page.bind("pasted"))
+        with st.container(horizontal=True):
+            st.button("Search", type="primary")  # leaving the box sends its text
+            st.button(
+                "Clear the pasted text", on_click=lambda: page.change(pasted="", pasting=False)
+            )
+        if not page.view.pasted.strip():
+            return None
+        try:
+            query = space.pasted(page.view.pasted)
+        except InputError as error:
+            st.error(text.literal(f"{error} The results below are the document's."))
+            return None
+        unknown = "The corpus knows all its words."
+        if query.unknown:
+            unknown = f"Words that the corpus does not know: {listed(query.unknown, 40)}."
+        st.caption(text.literal(f"The query is your pasted text. {unknown}"))
+        return query

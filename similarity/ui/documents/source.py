@@ -1,128 +1,69 @@
-"""The corpus in view: the sample or an upload, under the chosen weighting."""
+"""The lines under the heading: what corpus is in view, and how an upload was read."""
 
-from collections.abc import Hashable
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any
+from functools import partial
 
 import streamlit as st
 
 from similarity import samples
-from similarity.documents.corpus import Corpus, outline, read_corpus
-from similarity.documents.space import FORMULAS, Space, Weighting
+from similarity.documents.corpus import Corpus, outline
+from similarity.documents.settings import CorpusReading
 from similarity.errors import InputError
-from similarity.sections import changed
-from similarity.tables import FileOptions, listed
-from similarity.ui import file_options, links, text, uploads, widgets, work
-from similarity.ui.file_options import bound, override
-from similarity.ui.links import Link
-from similarity.ui.options import Options
+from similarity.ui.state import intake, loaded, memory, session
+from similarity.ui.state.page import Page, bound
+from similarity.ui.state.views import DocumentsView
+from similarity.ui.state.workspace import Draft
+from similarity.ui.widgets import file_options, notices, text
 
-WEIGHTING: dict[str, links.Param[Any]] = {
-    "idf": links.choice("idf", FORMULAS, Weighting().idf),
-    "stop_words": links.flag("stop_words"),
-    "single_characters": links.flag("single_characters", True),
-    "normalise": links.flag("normalise"),
-}
+correct = partial(intake.correct, "documents")
 
 
-@dataclass(frozen=True, eq=False)
-class Data:
-    uploaded: bool
-    key: Hashable
-    space: Space
-    options: Options
-    titles: str  # where they come from, in words
-
-
-@st.cache_resource(show_spinner="Loading the sample…")
-def addresses() -> Corpus:
-    return samples.addresses()
-
-
-@st.cache_resource(show_spinner=False, max_entries=4)
-def sample_space(weighting: Weighting) -> Space:
-    return Space(addresses(), weighting)
-
-
-def choose(link: Link) -> Data:
-    uploaded = (
-        widgets.data_source(link, {"addresses": "State of the Union"}, "documents") == "upload"
-    )
-    weighting = Weighting(**{name: link.get(param) for name, param in WEIGHTING.items()})
-    if uploaded:
-        corpus, source = _upload()
-        space = work.remember("space", (source, weighting), lambda: Space(corpus, weighting))
-    else:
-        st.caption(f"{samples.ADDRESSES_CREDIT} Upload your own in the sidebar.")
-        corpus, space, source = addresses(), sample_space(weighting), "addresses"
-    if space.blank:
-        st.info(
-            text.literal(
-                f"Left out as blank, or as having no word that counts ({len(space.blank):,}): "
-                f"{listed(space.blank, 5)}."
-            )
-        )
-    key = source, weighting
-    options = work.remember("titles", key, lambda: Options(space.titles))
-    return Data(uploaded, key, space, options, corpus.source_of_titles())
-
-
-def _upload() -> tuple[Corpus, Hashable]:
-    files, state = uploads.files("documents"), st.session_state
-    if state.get("corpus_of") != uploads.identity("documents"):
-        state["corpus_of"] = uploads.identity("documents")
-        state["corpus"] = {"options": FileOptions(), "title": None, "text": ()}
-    reading = state["corpus"]
-    key = state["corpus_of"], *reading.values()
-
-    def read() -> Corpus:
-        with st.spinner("Reading the documents…"), work.room_to_read(files):
-            return read_corpus(files, **reading)
-
-    try:
-        corpus = work.remember("corpus", key, read)
-    except InputError as error:
-        st.error(text.literal(str(error)))
-        known: tuple[list[str], tuple[str, ...]] = [], ()
-        with suppress(InputError), work.room_to_read(files):
-            known = outline(files[0], reading["options"])
-        _controls(reading, *known, None)
+def show(page: Page[DocumentsView]) -> None:
+    """The page stops here if there is no corpus to show."""
+    uploads, reading = session.workspace().documents, page.view.settings.reading
+    with st.container():  # one element, so that what follows keeps its place
+        if not page.view.uploaded:
+            st.caption(f"{samples.ADDRESSES_CREDIT} Upload your own in the sidebar.")
+        elif uploads.draft:
+            _correct_draft(uploads.draft)
+        elif uploads.files:
+            _about_upload(loaded.corpus(uploads.files, reading), reading)
+        else:
+            notices.no_upload(page)
+    if page.view.uploaded and not uploads.files:
         st.stop()
-    with st.expander(
-        f"{len(corpus.titles):,} documents, {corpus.counts.words.sum():,} words. "
-        "How the upload was read"
-    ):
+
+
+def _about_upload(corpus: Corpus, reading: CorpusReading) -> None:
+    st.caption(f"{len(corpus.titles):,} documents, {corpus.counts.words.sum():,} words.")
+    with st.expander("How the upload was read"):
         _controls(reading, corpus.columns, corpus.sheets, corpus)
     for note in corpus.notes:
         st.info(text.literal(note))
-    return corpus, key
+
+
+def _correct_draft(draft: Draft) -> None:
+    notices.draft_problem("documents", draft)
+    known: tuple[list[str], tuple[str, ...]] = [], ()
+    with suppress(InputError), memory.room_to_read(draft.files):
+        known = outline(draft.files[0], draft.reading.file)
+    _controls(draft.reading, *known, None)
 
 
 def _controls(
-    reading: dict[str, Any], columns: list[str], sheets: tuple[str, ...], corpus: Corpus | None
+    reading: CorpusReading, columns: list[str], sheets: tuple[str, ...], corpus: Corpus | None
 ) -> None:
     if columns:
         left, right = st.columns(2)
+        guess = (corpus.title_column or "None") if corpus and reading.title is None else ""
         with left:
             names = {"": "None"} | {name: name for name in columns}
-            guess = (
-                ""
-                if corpus is None or reading["title"] is not None
-                else corpus.title_column or "None"
+            file_options.override(
+                "Title column", names, reading.title, lambda title: correct(title=title), guess
             )
-            override(
-                "Title column",
-                names,
-                reading["title"],
-                lambda title: reading.update(title=title),
-                guess,
-            )
-        shown = list(corpus.text_columns if corpus else reading["text"])
-        binding = bound("text_columns", shown, lambda some: reading.update(text=tuple(some)))
+        shown = list(corpus.text_columns if corpus else reading.text)
+        binding = bound("text_columns", shown, lambda some: correct(text=some))
         right.multiselect("Text columns", list(dict.fromkeys(columns + shown)), **binding)
-
-    def change(changes: dict[str, Any]) -> None:
-        reading["options"] = changed(reading["options"], **changes)
-
-    file_options.show(reading["options"], sheets, change, "documents", numbers=False)
+    file_options.show(
+        reading.file, sheets, lambda changes: correct(file=changes), "documents", numbers=False
+    )

@@ -1,1 +1,1 @@
-"""The Geometry page, in parts."""
+"""The Geometry page: the stage, and a file for each tab."""

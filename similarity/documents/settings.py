@@ -1,0 +1,23 @@
+"""Every choice that shapes a search of documents."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from similarity.documents.space import Weighting
+from similarity.sections import Section
+from similarity.tables import FileOptions
+
+
+class CorpusReading(Section, frozen=True):
+    """How a table of documents is read. What is left out is worked out from the file."""
+
+    file: FileOptions = FileOptions()
+    title: str | None = None  # the column, or "" to number the documents
+    text: tuple[str, ...] = ()
+
+
+class DocumentSettings(Section, frozen=True):
+    top: Annotated[int, Meta(ge=1, le=100)] = 10
+    reading: CorpusReading = CorpusReading()
+    weighting: Weighting = Weighting()

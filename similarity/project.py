@@ -1,0 +1,168 @@
+"""A project: an analyst's files and settings in one zip, which any later release opens.
+
+docs/sharing.md describes the format. A project may come from anyone, so nothing is unpacked until
+its size is known, and no name in it is ever used as a path.
+"""
+
+import hashlib
+import io
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from os import PathLike
+from typing import IO, Annotated
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+import msgspec
+from msgspec import Meta
+
+from similarity.documents.settings import DocumentSettings
+from similarity.errors import InputError
+from similarity.purchases.settings import Settings
+from similarity.sections import Section
+from similarity.tables import File, limits
+
+VERSION = 1
+MANIFEST, SETTINGS = "similarity-project.json", "settings.toml"
+MOST_FILES = 100_000
+MOST_DESCRIPTION = 20_000_000  # bytes of the manifest, and of the settings
+
+
+class _Version(msgspec.Struct):
+    version: int
+
+
+class _Entry(Section, frozen=True):
+    name: str
+    sha256: str
+
+
+class _Manifest(Section, frozen=True):
+    version: int
+    purchases: Annotated[list[_Entry], Meta(max_length=MOST_FILES)]
+    catalogue: _Entry | None
+    documents: Annotated[list[_Entry], Meta(max_length=MOST_FILES)]
+    document_settings: DocumentSettings
+
+
+@dataclass(frozen=True)
+class Project:
+    purchases: tuple[File, ...] = ()
+    catalogue: File | None = None
+    settings: Settings = field(default_factory=Settings)
+    documents: tuple[File, ...] = ()
+    document_settings: DocumentSettings = field(default_factory=DocumentSettings)
+
+    @property
+    def files(self) -> list[File]:
+        return [*self.purchases, *self.documents, *([self.catalogue] if self.catalogue else [])]
+
+    def check_size(self) -> None:
+        """A project that could not be opened again is not saved."""
+        _check_sizes([len(file.data) for file in self.files])
+
+    def to_bytes(self) -> bytes:
+        self.check_size()
+        entries = {f: _Entry(f.name, hashlib.sha256(f.data).hexdigest()) for f in self.files}
+        manifest = _Manifest(
+            VERSION,
+            [entries[file] for file in self.purchases],
+            entries[self.catalogue] if self.catalogue else None,
+            [entries[file] for file in self.documents],
+            self.document_settings,
+        )
+        stream = io.BytesIO()
+        with ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+            archive.writestr(MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)))
+            archive.writestr(SETTINGS, self.settings.to_toml())
+            for member, data in {_member(e): file.data for file, e in entries.items()}.items():
+                archive.writestr(member, data)
+        return stream.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Project":
+        with _opened(data) as archive:
+            manifest = _manifest(archive)
+            _check_sizes(_sizes(archive, manifest))
+            return cls(
+                tuple(_file(archive, entry) for entry in manifest.purchases),
+                _file(archive, manifest.catalogue) if manifest.catalogue else None,
+                Settings.from_toml(_unpack(archive, SETTINGS, MOST_DESCRIPTION)),
+                tuple(_file(archive, entry) for entry in manifest.documents),
+                manifest.document_settings,
+            )
+
+
+def is_project(source: File | str | PathLike[str]) -> bool:
+    """Told from its contents, whatever it is called."""
+    stream: IO[bytes] | str | PathLike[str]
+    stream = io.BytesIO(source.data) if isinstance(source, File) else source
+    try:
+        with ZipFile(stream) as archive:
+            return MANIFEST in archive.namelist()
+    except (BadZipFile, OSError, ValueError, NotImplementedError):
+        return False
+
+
+def unpacked_size(data: bytes) -> int:
+    """The memory that a project's files will take, found without unpacking them."""
+    with _opened(data) as archive:
+        sizes = _sizes(archive, _manifest(archive))
+    _check_sizes(sizes)
+    return sum(sizes)
+
+
+def added(files: Sequence[File], new: Sequence[File]) -> tuple[File, ...]:
+    """With more files. A new one takes the place of an earlier one of the same name."""
+    names = {file.name for file in new}
+    return (*(file for file in files if file.name not in names), *dict.fromkeys(new))
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[ZipFile]:
+    damage = BadZipFile, KeyError, EOFError, RuntimeError, ValueError, zlib.error
+    try:
+        with ZipFile(io.BytesIO(data)) as archive:
+            yield archive
+    except InputError:
+        raise
+    except (*damage, msgspec.DecodeError) as error:
+        raise InputError("The project is damaged or cut short. Save it again.") from error
+
+
+def _manifest(archive: ZipFile) -> _Manifest:
+    text = _unpack(archive, MANIFEST, MOST_DESCRIPTION)
+    if msgspec.json.decode(text, type=_Version).version > VERSION:
+        raise InputError("The project was saved by a newer release of Similarity than this one.")
+    return msgspec.json.decode(text, type=_Manifest)
+
+
+def _sizes(archive: ZipFile, manifest: _Manifest) -> list[int]:
+    entries = [*manifest.purchases, *manifest.documents, manifest.catalogue]
+    return [archive.getinfo(_member(entry)).file_size for entry in entries if entry]
+
+
+def _check_sizes(sizes: list[int]) -> None:
+    if sum(sizes) > limits.UNPACKED or len(sizes) > MOST_FILES:
+        raise InputError(
+            f"A project holds at most {limits.UNPACKED:,} bytes in {MOST_FILES:,} files, "
+            f"and this one has {sum(sizes):,} in {len(sizes):,}."
+        )
+
+
+def _file(archive: ZipFile, entry: _Entry) -> File:
+    return File(entry.name, _unpack(archive, _member(entry), limits.UNPACKED))
+
+
+def _member(entry: _Entry) -> str:
+    return f"files/{entry.sha256}"
+
+
+def _unpack(archive: ZipFile, name: str, most: int) -> bytes:
+    """No more than its stated size, which `zipfile` can promise for these two methods alone."""
+    member = archive.getinfo(name)
+    if member.file_size > most or member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise BadZipFile(name)
+    with archive.open(member) as stream:
+        return stream.read(member.file_size)

@@ -1,0 +1,45 @@
+"""The Corpus audit tab: each metric's bias over the whole corpus."""
+
+import streamlit as st
+
+from similarity.charts.theme import NAME
+from similarity.documents.lengths import audit
+from similarity.ui.documents.search import Search
+from similarity.ui.state import session
+from similarity.ui.widgets import results
+from similarity.ui.widgets.results import number
+from similarity.vectors import METRICS
+
+
+def show(search: Search) -> None:
+    space, key = search.data.space, (search.data.key, search.top)
+    with st.spinner("Auditing…"):
+        found = session.remember("audit", key, lambda: audit(space, search.top))
+    which = (
+        f"a random sample of {found.documents:,} of the {len(space.titles):,} documents, "
+        "among themselves"
+        if found.sampled
+        else f"all {found.documents:,} documents"
+    )
+    st.write(
+        f"The {search.top} nearest of {which}. "
+        f"Their median length is {found.median_words:,.0f} words."
+    )
+    for column, metric in zip(st.columns(2, gap="medium"), METRICS[::-1], strict=True):
+        figures = found.summary.loc[metric]
+        with column.container(border=True):
+            st.write(f"**{NAME[metric]}**")
+            with st.container(horizontal=True):
+                st.metric(
+                    "Median words", f"{figures['median_words']:,.0f}", help="Of the neighbours."
+                )
+                st.metric("Shorter than query", f"{figures['shorter_than_query']:.0%}")
+                st.metric("Never retrieved", f"{figures['never_retrieved']:.0%}")
+            results.table(
+                found.hubs[metric],
+                {"title": "Biggest hubs", "lists": number("In lists"), "words": number("Words")},
+            )
+    label = f"every document's neighbours ({NAME[search.metric]})"
+    if session.recall(f"everyone {search.metric}", key) is not None or st.button(f"Find {label}"):
+        table = search.everyone(search.metric)
+        results.download(f"Download {label}", "all-neighbours.csv", lambda: table)

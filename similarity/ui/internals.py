@@ -1,0 +1,44 @@
+"""What leans on Streamlit's internals. tests/browser/test_internals.py checks each part."""
+
+import time
+
+import streamlit as st
+from streamlit.runtime import Runtime, get_instance
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+_STYLE = """<style>
+[data-testid="stMainBlockContainer"] { padding-top: 3.2rem; max-width: 84rem; }
+.st-key-pages { position: fixed; top: 1.25rem; z-index: 999990; flex-wrap: nowrap; }
+.stApp:has([data-testid="stExpandSidebarButton"]) .st-key-pages { margin-left: 2rem; }
+@media (min-width: 50rem) { [data-testid="stMainBlockContainer"] { padding-inline: 2.5rem; } }
+.st-key-product, .st-key-document, :has(> .st-key-product, > .st-key-document) { min-width: 17rem; }
+</style>"""
+_last_seen: dict[str, tuple[Runtime, float]] = {}
+
+
+def prepare() -> None:
+    """Call at every run. Lifts the page bar into the header, and notes that the session lives."""
+    st.html(_STYLE)
+    if context := get_script_run_ctx():
+        _last_seen[context.session_id] = get_instance(), time.monotonic()
+
+
+def release_upload(file_id: str) -> None:
+    """Streamlit would hold its own copy until the session ends, even after Forget my data."""
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_file(context.session_id, file_id)  # type: ignore[attr-defined]
+
+
+def close_lapsed_sessions() -> bool:
+    """Streamlit keeps a session, and the data that its widgets refer to, in case its browser comes
+    back, and drops an expired one only when someone else leaves. So close each just before it
+    expires. Was there any?"""
+    grace, closed = st.get_option("server.disconnectedSessionTTL"), False
+    for session, (runtime, last) in list(_last_seen.items()):
+        if runtime.is_active_session(session):
+            _last_seen[session] = runtime, time.monotonic()
+        elif time.monotonic() - last > 0.8 * grace:
+            runtime.clear_user_info_for_session(session)  # which closes one that is not active
+            del _last_seen[session]
+            closed = True
+    return closed

@@ -1,1 +1,0 @@
-"""The Recommender page, in parts."""

@@ -1,0 +1,1 @@
+"""The Recommender page: a file for each tab, and what they share."""

@@ -1,0 +1,109 @@
+"""What every tab works with: the data, the view, and the recommender that they amount to."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from msgspec.structs import replace
+
+from similarity.purchases.answers.together import Recommender
+from similarity.purchases.dataset import Purchases
+from similarity.purchases.narrowing import narrowed
+from similarity.purchases.reading.wording import pinned
+from similarity.purchases.settings import Basis, Settings
+from similarity.ui.recommender.data import Data
+from similarity.ui.state import memory, session
+from similarity.ui.state.page import Page
+from similarity.ui.state.views import RecommenderView
+from similarity.ui.widgets.picker import Options
+from similarity.ui.widgets.progress import progress_bar
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """Each part is made when a tab first asks for it, so a filter that cannot be met raises its
+    InputError in that tab, and leaves the controls and the other tabs standing."""
+
+    page: Page[RecommenderView]
+    data: Data
+
+    @property
+    def view(self) -> RecommenderView:
+        return self.page.view
+
+    @property
+    def top(self) -> int:
+        return self.view.settings.top
+
+    @property
+    def by(self) -> Basis:
+        whole = self.data.purchases
+        return self.page.choice("by", whole.bases, whole.default_basis)
+
+    @cached_property
+    def settings(self) -> Settings:
+        """The view's, as far as this data can serve them."""
+        chosen = self.view.settings
+        return replace(
+            chosen,
+            catalogue=self.data.catalogue is not None,
+            scoring=replace(chosen.scoring, by=self.by),
+        )
+
+    @property
+    def key(self) -> Hashable:
+        """Changes whenever the recommender does."""
+        return self.data.key, self.settings.scoring, self.settings.filters
+
+    @property
+    def purchases(self) -> Purchases:
+        """The segment, period and level in view."""
+        return narrowed(self.data.purchases, self.settings.filters, self.data.catalogue)
+
+    @cached_property
+    def recommender(self) -> Recommender:
+        data, settings = self.data, self.settings
+        return session.remember(
+            "recommender",
+            self.key,
+            lambda: Recommender(data.purchases, settings.scoring, settings.filters, data.catalogue),
+        )
+
+    @cached_property
+    def products(self) -> Options:
+        """Best-sellers of the whole data first, and then what only the catalogue has."""
+        data, level = self.data, self.settings.filters.level
+
+        def ranked() -> Options:
+            purchases = data.at(level)
+            sold = purchases.matrix(purchases.default_basis).counts
+            return Options.of_products(purchases.products.take(np.argsort(-sold, kind="stable")))
+
+        return session.remember("products", (data.key, level), ranked)
+
+    @property
+    def opening_product(self) -> str:
+        offered = self.data.product in self.products.labels
+        return str(self.data.product) if offered else self.products.values[0]
+
+    @property
+    def product(self) -> str:
+        return self.page.choice("product", self.products.labels, self.opening_product)
+
+    def lists(self) -> pd.DataFrame:
+        """Every product's list."""
+
+        def compare() -> pd.DataFrame:
+            with (
+                memory.room_to_compare(self.recommender.index, self.top),
+                progress_bar("Comparing every product") as progress,
+            ):
+                return self.recommender.table(self.top, progress)
+
+        return session.remember("lists", (self.key, self.top), compare)
+
+    def settings_file(self) -> bytes:
+        reading = pinned(self.settings.reading, self.data.purchases)
+        return replace(self.settings, reading=reading).to_toml()

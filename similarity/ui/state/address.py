@@ -1,0 +1,72 @@
+"""A view as the parameters of an address, and back.
+
+Streamlit's own binding stores a widget's label and drops a wrong value in silence. Here the address
+holds stable values, a wrong one is reported, and what names an upload's contents is left out.
+"""
+
+from typing import Any, TypeVar
+
+import msgspec
+
+from similarity.errors import InputError
+from similarity.ui.state.fields import Field, fields_of
+from similarity.ui.state.views import UPLOAD, View
+from similarity.ui.state.workspace import Workspace
+
+V = TypeVar("V", bound=View)
+Address = dict[str, list[str]]
+
+
+def of(view: View) -> Address:
+    """The linked fields that are not at their defaults."""
+    address: Address = {}
+    if view.share:
+        address["share"] = [view.share]
+    elif view.data != next(iter(view.SAMPLES)):
+        address["data"] = [view.data]
+    opening = view.opening(view.data, view.share)
+    for name, field in _carried(view).items():
+        if field.get(view) != field.get(opening):
+            address[name] = field.to_texts(field.get(view))
+    return address
+
+
+def leaves_out_names(view: View) -> bool:
+    hidden = _linked(view).keys() - _carried(view).keys()
+    return any(view.value(name) != view.default(name) for name in hidden)
+
+
+def followed(address: Address, kind: type[V], workspace: Workspace) -> tuple[V, list[str]]:
+    """The view that an address leads to, and the names of the parameters that cannot be used.
+
+    What an address cannot carry, such as a customer or a correction, stays as it was left.
+    """
+    first, share = next(iter(kind.SAMPLES)), address.get("share", [""])[-1]
+    data = first if share else address.get("data", [first])[-1]
+    refused = [] if data in (*kind.SAMPLES, UPLOAD) else ["data"]
+    view = workspace.view(kind, first if refused else data, share)
+    present = of(view)
+    values: dict[str, Any] = {}
+    for name, field in _linked(view).items():
+        if name in address and address[name] == present.get(name):
+            values[name] = field.get(view)  # with the digits that an address rounds away
+        elif name in address:
+            try:
+                values[name] = view.with_(**{name: field.from_texts(address[name])}).value(name)
+            except (msgspec.ValidationError, InputError):
+                refused.append(name)
+    defaults = {name: view.default(name) for name in present if name not in ("data", "share")}
+    return view.with_(**defaults | values), refused
+
+
+def _linked(view: View) -> dict[str, Field]:
+    return {
+        name: field
+        for name, field in fields_of(type(view)).items()
+        if not field.is_section and not set(field.path).isdisjoint(view.LINKED)
+    }
+
+
+def _carried(view: View) -> dict[str, Field]:
+    """Free text may name what is in an upload, so an upload's address has none."""
+    return {n: f for n, f in _linked(view).items() if not (view.uploaded and f.holds_free_text)}

@@ -1,0 +1,179 @@
+"""Changes to a workspace's files. Each is tried first, and what it replaces can be had back."""
+
+from dataclasses import replace
+from typing import Any
+
+from similarity import project
+from similarity.errors import InputError
+from similarity.project import Project
+from similarity.purchases.settings import Settings
+from similarity.sections import changed
+from similarity.tables import File, listed
+from similarity.ui.state import loaded, memory, session
+from similarity.ui.state.views import UPLOAD, RecommenderView
+from similarity.ui.state.visits import Notice, Slot
+from similarity.ui.state.workspace import VIEW_OF, Subject, Uploads, Workspace
+
+Outcome = tuple[Workspace, list[Notice]]
+
+
+def run() -> None:
+    """Look at what was uploaded, and try the drafts. A run that is cut short loses neither."""
+    visit = session.visit()
+    for slot, files in list(visit.inbox.items()):
+        workspace, notices = _received(visit.workspace, slot, files)
+        session.update(workspace, *notices)
+        visit.inbox.pop(slot, None)
+    for subject in VIEW_OF:
+        if (draft := visit.workspace.uploads(subject).draft) and not draft.problem:
+            session.update(_tried(visit.workspace, subject), *visit.notices)
+
+
+def correct(subject: Subject, **changes: Any) -> None:
+    """Change how the files are read. A dict changes part of a section."""
+    read_as(subject, changed(session.workspace().reading(subject), **changes))
+
+
+def read_as(subject: Subject, reading: Any) -> None:
+    workspace = session.workspace()
+    session.update(workspace.drafting(subject, workspace.uploads(subject).latest, reading))
+
+
+def discard_draft(subject: Subject) -> None:
+    workspace = session.workspace()
+    session.update(workspace.with_uploads(subject, Uploads(workspace.uploads(subject).files)))
+
+
+def remove(subject: Subject, file: File) -> None:
+    """Corrections and settings stay, for the file that comes in its place."""
+    before = session.workspace()
+    uploads = before.uploads(subject)
+    rest = tuple(each for each in uploads.latest if each != file)
+    after = before.with_uploads(subject, Uploads()) if file in uploads.files else before
+    if not rest and file not in uploads.files:  # it had been put in place of those in use
+        rest = uploads.files
+    _let_go(after.drafting(subject, rest, before.reading(subject)), f"Removed “{file.name}”.")
+
+
+def remove_catalogue() -> None:
+    before = session.workspace()
+    view = before.view(RecommenderView, UPLOAD).with_(catalogue=False, catalogue_encoding=None)
+    _let_go(replace(before, catalogue=None).showing(view), "Removed the catalogue.")
+
+
+def start_over(subject: Subject) -> None:
+    text = f"Removed your {subject}, with their corrections and settings."
+    _let_go(session.workspace().without(subject), text)
+
+
+def _let_go(after: Workspace, text: str) -> None:
+    session.update(after, Notice(text, offers={"Undo": session.workspace()}))
+    session.visit().results = {}
+
+
+def _received(before: Workspace, slot: Slot, files: list[File]) -> Outcome:
+    try:
+        if slot == "catalogue":
+            return _with_catalogue(before, files[0])
+        if slot == "settings":
+            return _with_settings(before, files[0])
+        if projects := [file for file in files if project.is_project(file)]:
+            return _with_project(before, slot, projects, files)
+        return _with_files(before, slot, files)
+    except InputError as error:
+        beside = None if slot in VIEW_OF else slot
+        return before, [_refusal(files, error, beside)]
+
+
+def _with_files(before: Workspace, subject: Subject, new: list[File]) -> Outcome:
+    earlier = before.uploads(subject).latest
+    after = before.drafting(subject, project.added(earlier, new), before.reading(subject))
+    after = _tried(after, subject)
+    if after.uploads(subject).draft and (hopeless := _hopeless(subject, new)):
+        rest = [file for file in new if file not in hopeless]
+        after, notices = _with_files(before, subject, rest) if rest else (before, [])
+        return after, [_refusal(list(hopeless), next(iter(hopeless.values()))), *notices]
+    if not earlier:
+        return after, []
+
+    known, names = {file.name for file in earlier}, {file.name for file in new}
+    sentences, offers = [], {"Undo": before}
+    if replaced := sorted(names & known):
+        sentences.append(f"Replaced the earlier {listed(replaced, 3)}.")
+    if fresh := sorted(names - known):
+        sentences.append(f"Added {listed(fresh, 3)} to {listed(sorted(known), 3)}.")
+    if known - names:
+        alone = before.without(subject)
+        offers["Use only what is new"] = alone.drafting(subject, (*new,), alone.reading(subject))
+    return after, [Notice(" ".join(sentences), offers=offers)]
+
+
+def _with_project(
+    before: Workspace, subject: Subject, projects: list[File], files: list[File]
+) -> Outcome:
+    if len(projects) > 1:
+        raise InputError("Open one project at a time.")
+    (file,) = projects
+    with memory.room(project.unpacked_size(file.data)):
+        opened = Project.from_bytes(file.data)
+    if not (opened.purchases or opened.documents):
+        raise InputError("The project holds no purchases and no documents.")
+    after = before.with_project(opened)
+    notices: list[Notice] = []
+    if others := [each for each in files if each is not file]:
+        after, notices = _with_files(after, subject, others)
+    names = listed([each.name for each in opened.files], 3)
+    offers = {"Undo": before} if before.files else {}
+    opening = Notice(f"Opened the project, which holds {names}.", offers=offers)
+    return after, [opening, *(replace(notice, offers={}) for notice in notices)]
+
+
+def _with_catalogue(before: Workspace, file: File) -> Outcome:
+    view = before.view(RecommenderView, UPLOAD)
+    loaded.catalogue(file, view.settings.catalogue_encoding)
+    after = replace(before, catalogue=file).showing(view)
+    if before.catalogue is None:
+        return after, []
+    text = f"Replaced the catalogue “{before.catalogue.name}”."
+    return after, [Notice(text, offers={"Undo": before})]
+
+
+def _with_settings(before: Workspace, file: File) -> Outcome:
+    """The file is not kept: its settings become the visitor's own."""
+    settings = Settings.from_toml(file.data)
+    after = before.showing(before.view(RecommenderView, UPLOAD).with_(settings=settings))
+    if files := before.purchases.latest:
+        loaded.purchases(files, settings.reading)
+        after = replace(after, purchases=Uploads(files))
+    return after, [Notice(f"Applied the settings in “{file.name}”.", offers={"Undo": before})]
+
+
+def _tried(workspace: Workspace, subject: Subject) -> Workspace:
+    """With the draft in use or, if it cannot be read, with the reason."""
+    uploads, view = workspace.uploads(subject), workspace.upload_view(subject)
+    if (draft := uploads.draft) is None:
+        return workspace
+    try:
+        read = loaded.purchases if subject == "purchases" else loaded.corpus
+        read(draft.files, draft.reading)
+    except InputError as error:
+        failed = Uploads(uploads.files, replace(draft, problem=str(error)))
+        if subject == "purchases" and uploads.files:
+            view = view.with_(tab="file")  # where it can be corrected
+        return workspace.with_uploads(subject, failed).showing(view)
+    view = view.with_(reading=draft.reading)
+    return workspace.with_uploads(subject, Uploads(draft.files)).showing(view)
+
+
+def _hopeless(subject: Subject, files: list[File]) -> dict[File, InputError]:
+    found = {}
+    for file in files:
+        try:
+            loaded.check_opens(subject, file)
+        except InputError as error:
+            found[file] = error
+    return found
+
+
+def _refusal(files: list[File], error: InputError, beside: Slot | None = None) -> Notice:
+    return Notice(f"Left out {listed([file.name for file in files], 3)}. {error}", "error", beside)

@@ -1,0 +1,133 @@
+"""What is chosen on each page, for one source of data.
+
+To keep a new choice, add a field with its type, bounds and default, and draw it with `page.bind`.
+It stays out of the address unless `LINKED` names it. Those names are public: see docs/sharing.md.
+"""
+
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from msgspec import Meta
+
+from similarity import samples
+from similarity.documents.settings import DocumentSettings
+from similarity.purchases.settings import Scoring, Settings
+from similarity.sections import Section, changed
+from similarity.ui.state.fields import Slug, fields_of
+from similarity.vectors import Metric
+
+UPLOAD = "upload"
+Quantities = Annotated[
+    tuple[Annotated[float, Meta(ge=0, le=1e12)], ...], Meta(min_length=5, max_length=5)
+]
+Point = Annotated[
+    tuple[Annotated[float, Meta(ge=-1e12, le=1e12)], ...], Meta(min_length=2, max_length=3)
+]
+
+
+class View(Section, frozen=True):
+    """A field is known by its own name however deep it lies: `damping`, not `scoring.damping`."""
+
+    PAGE: ClassVar[str]
+    SAMPLES: ClassVar[dict[str, str]]  # names and titles; the page opens on the first
+    LINKED: ClassVar[tuple[str, ...]]  # fit for an address; a section stands for all its fields
+    FOLLOWS: ClassVar[dict[str, tuple[str, ...]]]  # a field, and those whose change resets it
+
+    data: Slug  # a sample's name, or UPLOAD
+    share: str = ""  # the token of a snapshot, which is then shown in place of any data
+    tab: Slug | None = None
+
+    @classmethod
+    def opening(cls, data: str, share: str = "") -> Self:
+        """The view before anything is chosen."""
+        return cls(data, share)
+
+    @property
+    def uploaded(self) -> bool:
+        return self.data == UPLOAD
+
+    def value(self, name: str) -> Any:
+        return fields_of(type(self))[name].get(self)
+
+    def default(self, name: str) -> Any:
+        return self.opening(self.data, self.share).value(name)
+
+    def with_(self, **values: Any) -> Self:
+        """A checked copy with those values, and with what followed the old ones reset."""
+        view = self
+        for name, value in values.items():
+            view = changed(view, **fields_of(type(self))[name].nested(value))
+        stale = {
+            name: self.default(name)
+            for name, leaders in self.FOLLOWS.items()
+            if name not in values and any(view.value(n) != self.value(n) for n in leaders)
+        }
+        return changed(view, **stale) if stale else view
+
+
+class RecommenderView(View, frozen=True):
+    PAGE = "recommender"
+    SAMPLES: ClassVar = {"groceries": "Groceries", "example": "Five-product example"}
+    LINKED = ("tab", "product", "pair", "basket", "new_only", "row", "top", "scoring", "filters")
+    FOLLOWS: ClassVar = {"pair": ("product", "settings", "row")}
+
+    settings: Settings = Settings()
+    product: str | None = None
+    pair: str | None = None  # the selected suggestion
+    basket: tuple[str, ...] = ()
+    customer: str | None = None
+    new_only: bool = True
+    shop: Literal["woocommerce", "shopify"] | None = None
+    row: Annotated[tuple[Quantities, ...], Meta(min_length=5, max_length=5)] | None = None
+
+    @classmethod
+    def opening(cls, data: str, share: str = "") -> Self:
+        if data == "example":
+            return cls(data, share, settings=Settings(scoring=Scoring(score="quantity")))
+        return cls(data, share)
+
+
+class DocumentsView(View, frozen=True):
+    PAGE = "documents"
+    SAMPLES: ClassVar = {"addresses": "State of the Union"}
+    LINKED = ("tab", "document", "other", "metric", "threshold", "top", "weighting")
+    FOLLOWS: ClassVar = {"other": ("document",), "pasting": ("document",)}
+
+    settings: DocumentSettings = DocumentSettings()
+    document: str | None = None
+    other: str | None = None  # the one that it is compared with
+    metric: Metric | None = None
+    threshold: Annotated[float, Meta(ge=0.5, le=1)] = 0.9
+    pasting: bool = False  # whether `pasted` is the query
+    pasted: str = ""
+
+    @classmethod
+    def opening(cls, data: str, share: str = "") -> Self:
+        if data == UPLOAD:
+            return cls(data, share)
+        return cls(data, share, threshold=samples.ADDRESSES_THRESHOLD)
+
+
+class GeometryView(View, frozen=True):
+    """Its `data` says where the names of real vectors come from."""
+
+    PAGE = "geometry"
+    SAMPLES: ClassVar = {"presets": "Presets"}
+    LINKED = ("tab", "preset", "point", "name", "stretch", "unit", "guides")
+    FOLLOWS: ClassVar = {"name": ("point",), "real": ("real_kind", "real_source")}
+
+    preset: Slug | None = None
+    point: Annotated[tuple[Point, ...], Meta(min_length=2, max_length=3)] | None = None
+    name: tuple[str, ...] = ()
+    stretch: Annotated[float, Meta(ge=0.1, le=5)] = 1.0
+    unit: bool = False
+    guides: bool = True
+    real_kind: Literal["Products", "Documents"] = "Products"
+    real_source: Slug | None = None
+    real: tuple[str, ...] = ()  # those picked to be drawn
+
+    def __post_init__(self) -> None:
+        if self.point and len({len(point) for point in self.point}) > 1:
+            raise ValueError("the points must have as many coordinates as each other")
+
+
+VIEWS: tuple[type[View], ...] = (RecommenderView, DocumentsView, GeometryView)

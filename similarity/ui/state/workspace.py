@@ -1,0 +1,129 @@
+"""All that a visitor has given and chosen, as one value that is replaced and never altered."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeVar
+
+from similarity.project import Project
+from similarity.sections import changed
+from similarity.tables import File
+from similarity.ui.state.views import UPLOAD, DocumentsView, RecommenderView, View
+
+V = TypeVar("V", bound=View)
+Subject = Literal["purchases", "documents"]
+VIEW_OF: dict[Subject, type[View]] = {"purchases": RecommenderView, "documents": DocumentsView}
+MOST_SNAPSHOTS = 20  # whose views are kept
+
+
+@dataclass(frozen=True)
+class Draft:
+    """Files and a way to read them, which replace those in use only once they can be read."""
+
+    files: tuple[File, ...]
+    reading: Any  # a Reading, or a CorpusReading
+    problem: str = ""  # empty until it has been tried
+
+
+@dataclass(frozen=True)
+class Uploads:
+    files: tuple[File, ...] = ()  # in use; how they are read is in their view's settings
+    draft: Draft | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.files or self.draft)
+
+    @property
+    def latest(self) -> tuple[File, ...]:
+        return self.draft.files if self.draft else self.files
+
+
+@dataclass(frozen=True)
+class Published:
+    page: str
+    to_send: str
+    to_revoke: str
+
+
+@dataclass(frozen=True)
+class Workspace:
+    purchases: Uploads = Uploads()
+    documents: Uploads = Uploads()
+    catalogue: File | None = None
+    views: tuple[View, ...] = ()  # one for each page and source of data, the latest first
+    published: tuple[Published, ...] = ()  # likewise
+
+    def current(self, kind: type[V]) -> V:
+        """A page's view as it was last shown."""
+        opening = kind.opening(next(iter(kind.SAMPLES)))
+        return next((view for view in self.views if isinstance(view, kind)), opening)
+
+    def view(self, kind: type[V], data: str, share: str = "") -> V:
+        """A page's view of that data, as it was left."""
+        for view in self.views:
+            if isinstance(view, kind) and (view.data, view.share) == (data, share):
+                return view
+        return kind.opening(data, share)
+
+    def showing(self, view: View) -> "Workspace":
+        """With this as its page's current view."""
+        same = self.view(type(view), view.data, view.share)
+        others = [each for each in self.views if each is not same]
+        for oldest in [each for each in others if each.share][MOST_SNAPSHOTS:]:
+            others.remove(oldest)
+        return replace(self, views=(view, *others))
+
+    def uploads(self, subject: Subject) -> Uploads:
+        return self.purchases if subject == "purchases" else self.documents
+
+    def with_uploads(self, subject: Subject, uploads: Uploads) -> "Workspace":
+        if subject == "purchases":
+            return replace(self, purchases=uploads)
+        return replace(self, documents=uploads)
+
+    def upload_view(self, subject: Subject) -> View:
+        return self.view(VIEW_OF[subject], UPLOAD)
+
+    def reading(self, subject: Subject) -> Any:
+        """The latest corrections, even if they do not work yet."""
+        draft = self.uploads(subject).draft
+        return draft.reading if draft else self.upload_view(subject).value("reading")
+
+    def drafting(self, subject: Subject, files: tuple[File, ...], reading: Any) -> "Workspace":
+        """With files and a reading to be tried at the next run, and their page showing them."""
+        draft = Draft(files, reading) if files else None
+        uploads = replace(self.uploads(subject), draft=draft)
+        return self.with_uploads(subject, uploads).showing(self.upload_view(subject))
+
+    def without(self, subject: Subject) -> "Workspace":
+        """With none of that subject's files, corrections and choices."""
+        catalogue = None if subject == "purchases" else self.catalogue
+        emptied = replace(self.with_uploads(subject, Uploads()), catalogue=catalogue)
+        return emptied.showing(VIEW_OF[subject].opening(UPLOAD))
+
+    @property
+    def files(self) -> set[File]:
+        both = self.purchases, self.documents
+        held = {file for uploads in both for file in (*uploads.files, *uploads.latest)}
+        return held | ({self.catalogue} if self.catalogue else set())
+
+    def project(self) -> Project:
+        settings = self.view(RecommenderView, UPLOAD).settings
+        return Project(
+            self.purchases.files,
+            self.catalogue,
+            changed(settings, catalogue=self.catalogue is not None),
+            self.documents.files,
+            self.view(DocumentsView, UPLOAD).settings,
+        )
+
+    def with_project(self, project: Project) -> "Workspace":
+        """A project with no documents leaves those here alone, and likewise for purchases."""
+        opened = self
+        if project.purchases:
+            opened = replace(opened.without("purchases"), catalogue=project.catalogue)
+            opened = opened.showing(RecommenderView(UPLOAD, settings=project.settings))
+            opened = opened.drafting("purchases", project.purchases, project.settings.reading)
+        if project.documents:
+            settings = project.document_settings
+            opened = opened.without("documents").showing(DocumentsView(UPLOAD, settings=settings))
+            opened = opened.drafting("documents", project.documents, settings.reading)
+        return opened

@@ -1,0 +1,54 @@
+"""The pages, a page's heading and its tabs."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+from streamlit.navigation.page import StreamlitPage
+
+from similarity.samples import APP_FOLDER
+from similarity.ui.state import address, session
+from similarity.ui.state.page import Page, bound
+from similarity.ui.state.views import VIEWS, View
+from similarity.ui.widgets import text
+
+T = TypeVar("T")
+Tabs = Mapping[str, tuple[str, Callable[[T], None]]]
+"""For each name in the address, the tab's label and what draws it. The first opens first."""
+
+
+def current_page() -> StreamlitPage:
+    return st.navigation([page_of(kind) for kind in VIEWS], position="hidden")
+
+
+def page_of(kind: type[View]) -> StreamlitPage:
+    path = APP_FOLDER / "pages" / f"{kind.PAGE}.py"
+    return st.Page(path, title=kind.PAGE.capitalize(), url_path=kind.PAGE, default=kind is VIEWS[0])
+
+
+def go_to(view: View) -> None:
+    """Open another page on a view, with the parts that its address cannot carry."""
+    session.update(session.workspace().showing(view))
+    st.switch_page(page_of(type(view)), query_params=address.of(view))
+
+
+def header(title: str) -> DeltaGenerator:
+    """The page's title. Returns the place for its Share button."""
+    row = st.container(horizontal=True, vertical_alignment="center")
+    row.header(title, anchor=False, width="stretch")
+    return row
+
+
+def tabs(page: Page[Any], offered: Tabs[T], subject: T) -> None:
+    """Draw the open tab alone. A problem in it stays in it."""
+    names = {label: name for name, (label, _) in offered.items()}
+    first = next(iter(offered))
+
+    def opened(label: str) -> None:
+        page.change(tab=None if names[label] == first else names[label])
+
+    label, draw = offered[page.choice("tab", offered, first)]
+    made = st.tabs(list(names), **bound(f"{page.view.PAGE}.tab", label, opened))
+    with made[list(names).index(label)], text.errors_shown():
+        draw(subject)

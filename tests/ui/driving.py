@@ -1,0 +1,48 @@
+"""Using the pages without a browser."""
+
+from streamlit.testing.v1 import AppTest
+
+from tests.helpers import ROOT
+
+UPLOADERS = {"purchases": "Upload purchases", "documents": "Upload documents"}
+
+
+def visit(page="recommender", **address):
+    app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
+    if page != "recommender":
+        app.run().switch_page(f"pages/{page}.py")
+    app.query_params = address
+    return run(app)
+
+
+def run(app):
+    app = app.run()
+    assert not app.exception
+    return app
+
+
+def upload(app, data, slot="purchases", name="orders.csv"):
+    file = name, data if isinstance(data, bytes) else data.encode(), "text/csv"
+    box = named(app.file_uploader, UPLOADERS.get(slot, slot.capitalize()))
+    return run(box.set_value([file] if slot in UPLOADERS else file))
+
+
+def open_tab(app, tab):
+    app.query_params["tab"] = tab
+    return run(app)
+
+
+def press(app, label):
+    return run(named(app.button, label).click())
+
+
+def named(elements, label):
+    return next(element for element in elements if element.label == label)
+
+
+def table(app, column):
+    return next(frame.value for frame in app.dataframe if column in frame.value)
+
+
+def workspace(app):
+    return app.session_state.visit.workspace
