@@ -122,6 +122,7 @@ def _candidates(
     by_kind = kinds.nearest(rows, count, on_sale, stage(progress, 0.4, 0.7))
     others = np.sort(np.hstack([by_customers.indices, by_kind]), axis=1)
     others[:, 1:][others[:, 1:] == others[:, :-1]] = -1
+    others = -np.sort(-others, axis=1)  # `overlaps` needs the unfilled places last
     filled = others >= 0
     shared = matrix.presence.overlaps(rows, others, matrix.owners).shared[filled]
     mine, theirs = rows[np.nonzero(filled)[0]], others[filled]

@@ -87,3 +87,11 @@ def test_names_are_read_alike_however_they_are_written():
 )
 def test_online_retail(retail, product, kind):
     assert instead(retail, product, 3).table.similar.str.contains(kind).tolist() == [True] * 3
+
+
+def test_one_list_is_as_in_the_whole_table_and_counts_its_shared_customers(retail):
+    one, whole = instead(retail, "22423").table, instead(retail).table
+    pd.testing.assert_frame_equal(one, whole[whole.product_id == "22423"].reset_index(drop=True))
+    buyers = retail.bought.groupby(retail.bought["product"].map(retail.products.id)).buyer
+    mine = set(buyers.get_group("22423"))
+    assert one.buyers.tolist() == [len(mine & set(buyers.get_group(i))) for i in one.similar_id]
