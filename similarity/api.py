@@ -11,12 +11,12 @@ from similarity.purchases.answers.together import Recommender
 from similarity.purchases.reading.read import read_purchases
 from similarity.purchases.settings import Basis, Score, Settings
 from similarity.sections import changed
-from similarity.tables import Source
+from similarity.tables import Source, Sources
 from similarity.vectors import Metric
 
 
 def recommend(
-    source: Source,
+    source: Sources,
     product: str | None = None,
     *,
     top: int = 10,

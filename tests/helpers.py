@@ -15,6 +15,7 @@ from similarity.tables import File
 
 ROOT = Path(__file__).parents[1]
 EXPORTS = ROOT / "tests" / "purchases" / "exports"
+INPUTS = ROOT / "tests" / "purchases" / "inputs"
 
 
 def file(text, name="orders.csv"):
@@ -88,3 +89,23 @@ def readable(snapshot):
 def parts():
     """More products than a select box lists whole. Each even part sells with the next."""
     return pd.DataFrame([(n // 2, f"Part {n:04}") for n in range(4000)], columns=["order", "item"])
+
+
+def files(**texts):
+    """Uploads called `january.csv` and the like, from text or from tables."""
+    return [
+        file(text if isinstance(text, str | bytes) else text.to_csv(index=False), f"{name}.csv")
+        for name, text in texts.items()
+    ]
+
+
+def quantities(purchases):
+    """Name → net quantity."""
+    return dict(zip(purchases.totals.name, purchases.totals.quantity, strict=True))
+
+
+def baskets(purchases):
+    """The names in each order, sorted."""
+    names = purchases.products.name.take(purchases.bought["product"]).to_numpy()
+    orders = pd.Series(names).groupby(purchases.bought["order"].to_numpy())
+    return sorted(" ".join(sorted(set(order))) for _, order in orders)

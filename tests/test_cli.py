@@ -10,7 +10,7 @@ import pytest
 
 from similarity import Settings
 from similarity.cli import main
-from similarity.purchases.reading.wording import pinned
+from similarity.purchases.reading.corrections import pinned
 from tests.helpers import EXPORTS, read, shop
 
 PLAIN = EXPORTS / "plain_order_lines.csv"
@@ -130,7 +130,8 @@ def test_saved_settings_fail_loudly_on_a_missing_column(run, tmp_path):
     ("words", "message"),
     [
         (["recommend", "nowhere.csv"], "Cannot read"),
-        (["recommend", EXPORTS], "Cannot read"),
+        (["recommend", PLAIN, "--where", "Country=France"], "cannot be met"),
+        (["recommend", PLAIN, "--part", "other.csv=unused"], "but the files are"),
         (["recommend", PLAIN, "--for", "Kettle"], "No product"),
         (["recommend", PLAIN, "--start", "Monday"], "start"),
         (["recommend", PLAIN, "--damping", "nan"], "damping"),
@@ -161,3 +162,23 @@ def test_a_terminal_shows_progress_and_an_ascii_locale_changes_nothing():
     assert "Grüner".encode() in subprocess.check_output(command, stderr=terminal, env=ascii_only)
     os.close(terminal)
     assert b"Comparing" in os.read(reader, 9999)
+
+
+def test_several_files_a_segment_and_a_level(run, tmp_path, capsysbinary):
+    head = "order,product,category,price,Country\n"
+    (tmp_path / "a.csv").write_text(head + "1,Mug,Cups,5,France\n1,Tea,Drinks,2,France\n")
+    (tmp_path / "b.csv").write_text(
+        head + "2,Mug,Cups,5,Spain\n2,Pot,Pots,9,Spain\n2,Tax,,1,Spain\n"
+    )
+    found = json.loads(run("inspect", tmp_path / "a.csv", tmp_path / "b.csv", "--json"))
+    assert found["revenue"] == 21 and [file["rows_used"] for file in found["files"]] == [2, 2]
+    assert json.loads(run("inspect", PLAIN, "--json"))["revenue"] is None
+    narrowed = run("recommend", tmp_path, "--where", "Country=Spain", "--level", "category")
+    assert [row["similar"] for row in rows(narrowed)] == ["Pots", "Cups"]
+    without = run("inspect", tmp_path, "--json", "--part", "b.csv=unused")
+    assert json.loads(without)["revenue"] == 7
+
+    for _ in range(2):  # the results, once they lie in the folder, are not taken for an export
+        assert main(["recommend", str(tmp_path), "--output", str(tmp_path / "out.csv")]) == 0
+        assert b"5 rows read = 4 used + 1 set aside" in capsysbinary.readouterr().err
+    assert "input" in run("recommend", tmp_path, "--output", tmp_path / "a.csv", status=1)

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 import pyarrow as pa
 
-from similarity.cli import answers, documents, evaluate, inspect, lists
+from similarity.cli import answers, documents, evaluate, inspect, lists, output
 from similarity.cli.serve import serve
 from similarity.errors import InputError
 
@@ -47,4 +47,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         return 130
+    finally:
+        notes = output.take_notes()
+    for text in notes:
+        print(f"note: {text}", file=sys.stderr)
     return 0

@@ -1,8 +1,9 @@
 """What every command on purchases starts from: its files, and the flags for reading them."""
 
-import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import get_args
 
 from similarity.cli import flags, output
@@ -10,12 +11,28 @@ from similarity.errors import InputError
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.narrowing import narrowed
 from similarity.purchases.reading import wording
-from similarity.purchases.reading.options import SEVERAL, Cleaning, Columns, Layout
+from similarity.purchases.reading.corrections import corrected
+from similarity.purchases.reading.options import (
+    SEVERAL,
+    Cleaning,
+    Columns,
+    Layout,
+    Part,
+    PricePer,
+    Reading,
+)
 from similarity.purchases.reading.read import read_purchases
 from similarity.purchases.settings import Filters, Level, Scoring, Settings
 from similarity.purchases.shop.catalogue import Catalogue, read_catalogue
 from similarity.sections import changed
-from similarity.tables import FileOptions, file_bytes
+from similarity.tables import FileOptions, file_bytes, listed
+
+_OF_A_FILE = {
+    "part": ("PART", ", ".join(get_args(Part))),
+    "store": ("NAME", "files of one store share their order numbers"),
+    "key": ("COLUMN", "the column that a related table is joined by"),
+    "onto": ("COLUMN", "the column of the order lines that holds those keys"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +49,8 @@ class Inputs:
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="purchases: CSV, Excel or Parquet")
+    kinds = "CSV, Excel or Parquet; a folder or a zip of them; or a URL"
+    parser.add_argument("files", nargs="+", metavar="FILE", help=kinds)
     parser.add_argument("--settings", metavar="FILE", help="a TOML file; flags override it")
     parser.add_argument("--catalogue", metavar="FILE", help="a product export")
     parser.add_argument("--catalogue-encoding", metavar="NAME", help="(worked out)")
@@ -44,11 +62,19 @@ def add_flags(parser: ArgumentParser) -> None:
     flags.add_file(parser)
     add = parser.add_argument_group("its contents (likewise; '' for no column)").add_argument
     add("--layout", choices=get_args(Layout))
+    add("--split-cells", action=BooleanOptionalAction, help="a cell lists several products")
+    add("--price-per", choices=get_args(PricePer), help="what the price column's money is for")
+    add("--segment", action="append", metavar="NAME", help="another column to narrow by")
     add("--decimal", choices=["point", "comma"])
     add("--dates", choices=["day-first", "month-first"])
     for role, title in wording.ROLES.items():
         action = "append" if role in SEVERAL else "store"
         add(f"--{role.replace('_', '-')}-column", action=action, metavar="NAME", help=title.lower())
+    add = parser.add_argument_group(
+        "one of several files (by its name on the receipt)"
+    ).add_argument
+    for setting, (value, meaning) in _OF_A_FILE.items():
+        add(f"--{setting}", action="append", default=[], metavar=f"FILE={value}", help=meaning)
     add = parser.add_argument_group("cleaning (all on unless turned off)").add_argument
     for rule, meaning in wording.RULES.items():
         add(f"--{rule.replace('_', '-')}", action=BooleanOptionalAction, help=meaning.lower())
@@ -61,31 +87,78 @@ def read(arguments: Namespace) -> Inputs:
     if settings.catalogue and not arguments.catalogue:
         raise InputError("These settings were saved with a catalogue. Give it with --catalogue.")
     with output.progress("Reading"):
-        purchases = read_purchases(arguments.file, settings.reading)
+        purchases = read_purchases(arguments.files, settings.reading)
+    _check_names(arguments, [file.name for file in purchases.receipt.files])
     catalogue = None
     if arguments.catalogue:
         options = FileOptions(encoding=settings.catalogue_encoding)
         catalogue = read_catalogue(arguments.catalogue, options)
-    output.note(purchases.receipt.notes)
-    if sys.stderr.isatty():
-        output.note([wording.balance(purchases)])
-    paths = [path for path in (arguments.file, arguments.settings, arguments.catalogue) if path]
-    return Inputs(purchases, settings, catalogue, paths)
+    output.note([wording.in_brief(purchases), *purchases.receipt.notes])
+    return Inputs(purchases, settings, catalogue, _paths(arguments, purchases))
 
 
 def _settings(arguments: Namespace) -> Settings:
     base = Settings.from_toml(file_bytes(arguments.settings)) if arguments.settings else Settings()
-    reading = {
-        "file": flags.given(arguments, FileOptions),
-        "layout": arguments.layout or base.reading.layout,
-        "columns": flags.given(arguments, Columns, "_column"),
-        "cleaning": flags.given(arguments, Cleaning),
-    }
+    filters = changed(base.filters, **flags.given(arguments, Filters))
     return changed(
         base,
         top=getattr(arguments, "top", None) or base.top,
         catalogue_encoding=arguments.catalogue_encoding or base.catalogue_encoding,
-        reading=reading,
+        reading=_reading(arguments, base.reading, filters),
         scoring=flags.given(arguments, Scoring),
-        filters=flags.given(arguments, Filters),
+        filters=filters,
     )
+
+
+def _reading(arguments: Namespace, saved: Reading, filters: Filters) -> Reading:
+    file, columns = flags.given(arguments, FileOptions), flags.given(arguments, Columns, "_column")
+    whole = {name: getattr(arguments, name) for name in ("layout", "split_cells", "price_per")}
+    whole = {name: value for name, value in whole.items() if value is not None}
+    if "price" in columns:  # what was saved of another column does not hold for this one
+        whole.setdefault("price_per", None)
+    narrowed_by = [condition.partition("=")[0].strip() for condition in filters.where]
+    segments = dict.fromkeys([*saved.segments, *(arguments.segment or []), *narrowed_by])
+    reading = changed(
+        saved,
+        **whole,
+        file=file,
+        columns=columns,
+        cleaning=flags.given(arguments, Cleaning),
+        segments=list(segments),
+    )
+    for own in reading.files:  # a flag overrides what was saved for one file too
+        unset = {name: None for name in whole if name != "split_cells"}
+        unset_too = {"file": dict.fromkeys(file), "columns": dict.fromkeys(columns)}
+        reading = corrected(reading, own.name, **unset, **unset_too)
+    for setting, name, value in _for_single_files(arguments):
+        reading = corrected(reading, name, **{setting: value})
+    return reading
+
+
+def _for_single_files(arguments: Namespace) -> Iterator[tuple[str, str, str]]:
+    """Each setting, the file's name, and the value. A path that was given stands for its name."""
+    for setting, (what, _) in _OF_A_FILE.items():
+        for text in getattr(arguments, setting):
+            name, equals, value = text.rpartition("=")
+            if not equals:
+                raise InputError(f"Write --{setting} as FILE={what}, and not as “{text}”.")
+            yield setting, Path(name).name if name in arguments.files else name, value
+
+
+def _check_names(arguments: Namespace, known: list[str]) -> None:
+    for setting, name, _ in _for_single_files(arguments):
+        if name not in known:
+            raise InputError(f"--{setting} names “{name}”, but the files are {listed(known)}.")
+
+
+def _paths(arguments: Namespace, purchases: Purchases) -> list[str]:
+    """What was given, and what was used of a folder. Earlier results there are not among them."""
+    used = {file.name for file in purchases.receipt.files if file.part != "unused"}
+    inside = [
+        str(path)
+        for folder in map(Path, arguments.files)
+        if folder.is_dir()
+        for path in folder.rglob("*")
+        if any(name.startswith(path.relative_to(folder).as_posix()) for name in used)
+    ]
+    return [*arguments.files, *inside, *filter(None, [arguments.settings, arguments.catalogue])]

@@ -1,9 +1,12 @@
 """`similarity inspect`."""
 
 from argparse import Namespace
+from collections.abc import Iterator
 
 from similarity.cli import flags, inputs, output
+from similarity.purchases.dataset import Purchases
 from similarity.purchases.reading import wording
+from similarity.tables import listed
 
 
 def register(add_command: flags.AddCommand) -> None:
@@ -17,22 +20,31 @@ def register(add_command: flags.AddCommand) -> None:
 def inspect(arguments: Namespace) -> None:
     given = inputs.read(arguments)
     purchases = given.purchases
-    receipt = purchases.receipt
     if arguments.set_aside:
-        output.write(receipt.set_aside_rows(), arguments.set_aside, given.paths)
+        output.write(purchases.receipt.set_aside_rows(), arguments.set_aside, given.paths)
     if arguments.json:
         output.say_json(wording.as_data(purchases))
-        return
-    lines = [
-        receipt.outline.preview.head(5).to_string(index=False, max_cols=8, max_colwidth=24),
-        "",
-    ]
-    lines.append(f"{'Layout':<18} {wording.LAYOUTS[receipt.outline.layout]}")
-    lines += [
-        f"{wording.ROLES[role]:<18} {', '.join(names)}" for role, names in receipt.roles.items()
-    ]
-    lines += ["", wording.headline(purchases), wording.balance(purchases)]
-    lines += [f"{count:>10,}  {reason}" for reason, count in receipt.set_aside.items()]
+    else:
+        output.say("\n".join(_in_words(purchases)))
+
+
+def _in_words(purchases: Purchases) -> Iterator[str]:
+    receipt = purchases.receipt
+    yield receipt.outline.preview.head(5).to_string(index=False, max_cols=8, max_colwidth=24)
+    yield ""
+    yield f"{'Layout':<18} {wording.LAYOUTS[receipt.outline.layout]}"
+    for role, names in receipt.roles.items():
+        yield f"{wording.ROLES[role]:<18} {', '.join(names)}"
+    for name, values in purchases.segments.items():
+        yield f"{'Segment':<18} {name}: {listed(values, 4)}"
+    yield ""
+    yield wording.file_lines(receipt).to_string(index=False)
+    yield ""
+    yield wording.headline(purchases)
+    yield wording.source_of_money(purchases)
+    yield wording.balance(purchases)
+    for reason, count in receipt.set_aside.items():
+        yield f"{count:>10,}  {reason}"
     if receipt.not_products:
-        lines.append(f"Not products (restore one with --keep): {', '.join(receipt.not_products)}")
-    output.say("\n".join(lines + receipt.notes))
+        yield f"Not products (restore one with --keep): {', '.join(receipt.not_products)}"
+    yield from receipt.notes

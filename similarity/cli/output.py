@@ -13,6 +13,8 @@ from similarity.errors import InputError
 from similarity.tables import to_xlsx, write_csv
 from similarity.vectors import Progress
 
+_notes: list[str] = []
+
 
 def write(table: pd.DataFrame, output: str | None, inputs: Iterable[str | None]) -> None:
     """To standard output, or to a file that is replaced whole or not at all."""
@@ -53,8 +55,14 @@ def say_json(value: object) -> None:
 
 
 def note(notes: Iterable[str]) -> None:
-    for text in notes:
-        print(f"note: {text}", file=sys.stderr)
+    """To follow the results, so that they do not scroll away and an error stands alone."""
+    _notes.extend(notes)
+
+
+def take_notes() -> list[str]:
+    taken = _notes.copy()
+    _notes.clear()
+    return taken
 
 
 @contextmanager

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from os import PathLike
 from pathlib import Path, PurePath
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from similarity.documents.counts import Counts, count_terms
 from similarity.documents.tokens import length
@@ -205,6 +205,6 @@ def _recognise(row: Sequence[str]) -> int:
 
 
 def _name(source: Source) -> PurePath:
-    if isinstance(source, pd.DataFrame):
-        return PurePath()
-    return PurePath(source.name if isinstance(source, File) else source)
+    if isinstance(source, File):
+        return PurePath(source.name)
+    return PurePath(source) if isinstance(source, str | PathLike) else PurePath()

@@ -11,7 +11,7 @@ def net(lines: pd.DataFrame, orders: "pd.Series[str] | None") -> pd.DataFrame:
     A return undoes its own order first, then the buyer's latest earlier purchases, then later ones.
     `orders` are the orders' labels, which settle ties, or None where the files have no orders.
     """
-    some = affected(lines)
+    some = _affected(lines)
     if some.empty:
         return lines
     events = _events(some, orders)
@@ -34,14 +34,25 @@ def net(lines: pd.DataFrame, orders: "pd.Series[str] | None") -> pd.DataFrame:
 
 def unmatched(lines: pd.DataFrame, counted: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """The returns of something that their buyer never bought, in the lines that count."""
-    some = affected(lines)
+    some = _affected(lines)
     some = some[counted[some.index]]
     found = np.zeros(len(lines), dtype=bool)
     found[some.index] = ~some.pair.isin(some.pair[some.quantity > 0])
     return found
 
 
-def affected(lines: pd.DataFrame) -> pd.DataFrame:
+def undone(lines: pd.DataFrame) -> "pd.Series[int]":
+    """For each return's line, that of the purchase that it undoes first."""
+    some = _affected(lines).reset_index(names="line")
+    some["returned"] = some.quantity < 0
+    some = some.sort_values(["pair", *(["date"] if "date" in some else []), "returned"])
+    sales = some.line.where(~some.returned)
+    found = sales.groupby([some.pair, some["order"]]).transform("first")
+    found = found.fillna(sales.groupby(some.pair).ffill()).fillna(sales.groupby(some.pair).bfill())
+    return found.set_axis(some.line)[some.returned.to_numpy()].dropna().astype(int)
+
+
+def _affected(lines: pd.DataFrame) -> pd.DataFrame:
     """The lines whose buyer returned their product, with a number for each such `pair`."""
     keys = ["buyer", "variant" if "variant" in lines else "product"]
     returned = lines.loc[lines.quantity < 0, keys].drop_duplicates()

@@ -48,11 +48,30 @@ class Column:
         return cls(pa.concat_arrays([_BLANK, values]), codes).rewritten(r"[^ -~]|^ | $", tidy)
 
     @classmethod
+    def same(cls, text: str, rows: int) -> "Column":
+        return cls.of([text]).take(np.zeros(rows, np.int8))
+
+    @classmethod
     def joined(cls, columns: Sequence["Column"]) -> "Column":
         """One below the other."""
+        if all(column.values is columns[0].values for column in columns):
+            parts = [column.codes for column in columns]
+            return cls(columns[0].values, parts[0] if len(parts) == 1 else np.concatenate(parts))
         offsets = np.cumsum([0, *(len(c.values) for c in columns)])
         codes = np.concatenate([c.codes + n for c, n in zip(columns, offsets, strict=False)])
         return _merged(pa.concat_arrays([c.values for c in columns]), codes)
+
+    @staticmethod
+    def combinations(columns: Sequence["Column"]) -> tuple[NDArray[Any], list["Column"]]:
+        """Each row's number among the combinations of values, and each combination's values."""
+        sizes = [len(column.values) for column in columns]
+        if len(columns) == 1:
+            return columns[0].codes, [
+                Column(columns[0].values, np.arange(sizes[0], dtype=np.int32))
+            ]
+        numbers, found = pd.factorize(np.ravel_multi_index([c.codes for c in columns], sizes))
+        parts = zip(columns, np.unravel_index(found, sizes), strict=True)
+        return numbers, [Column(column.values, codes.astype(np.int32)) for column, codes in parts]
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -67,8 +86,37 @@ class Column:
     def tolist(self) -> list[str]:
         return list(self.values.take(self.codes).to_pylist())
 
+    def text(self) -> "pd.Series[str]":
+        return pd.Series(self.values.take(self.codes), dtype="str")
+
     def take(self, which: Any) -> "Column":
         return Column(self.values, self.codes[which])
+
+    def compact(self) -> "Column":
+        """Without the values that no row holds."""
+        used = self.counts() > 0
+        used[0] = True
+        if used.all():
+            return self
+        return Column(self.values.filter(used), (np.cumsum(used, dtype=np.int32) - 1)[self.codes])
+
+    def counts(self) -> NDArray[np.intp]:
+        """How many rows hold each value."""
+        return np.bincount(self.codes, minlength=len(self.values))
+
+    def distinct(self) -> int:
+        """How many values are in use, the blank aside."""
+        return int(np.count_nonzero(self.counts()[1:]))
+
+    def share(self, pattern: str) -> float:
+        """Of the filled rows, the share that hold a match."""
+        counts = self.counts()[1:]
+        return float(counts[self.matching(pattern)[1:]].sum() / max(counts.sum(), 1))
+
+    def categories(self) -> pd.Categorical:
+        """For a DataFrame."""
+        used = self.compact()
+        return pd.Categorical.from_codes(used.codes, pd.Index(used.values.to_pandas()))
 
     def blanked(self, rows: NDArray[np.bool_]) -> "Column":
         return Column(self.values, self.codes * ~rows) if rows.any() else self

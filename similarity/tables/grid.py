@@ -2,14 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
-from os import PathLike
 from typing import Annotated, Any, Literal
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from msgspec import Meta, Struct
@@ -19,17 +16,6 @@ from similarity.tables.column import TEXT, Column, tidy
 
 Row = Sequence[str]
 HEAD = 300  # rows that guesses are made from
-
-
-@dataclass(frozen=True)
-class File:
-    """A file held in memory, such as an upload."""
-
-    name: str
-    data: bytes = field(repr=False)
-
-
-Source = File | str | PathLike[str] | pd.DataFrame
 
 
 class FileOptions(Struct, frozen=True, forbid_unknown_fields=True):

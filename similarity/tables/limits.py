@@ -7,6 +7,7 @@ CELL = 5_000_000  # characters
 LINE = 20_000_000  # characters
 UNPACKED = 1_000_000_000  # bytes inside a gzip file or a workbook
 SHEET_CELLS = 30_000_000  # rows × columns of a worksheet, which is held in memory whole
+FILES = 2_000  # read together, or inside a zip
 ROWS = 200_000_000
 UPLOAD_ROWS = 20_000_000
 
@@ -18,6 +19,11 @@ def check(count: int, limit: int, what: str, advice: str) -> None:
 
 def check_columns(count: int) -> None:
     check(count, COLUMNS, "columns", "Save it with one row for each order line.")
+
+
+def check_files(count: int) -> None:
+    if count > FILES:
+        raise InputError(f"{count:,} files are past the limit of {FILES:,}. Export longer periods.")
 
 
 def check_cell(length: int) -> None:

@@ -19,7 +19,7 @@ from similarity.tables.grid import Grid, Row
 Recognise = Callable[[Row], int]
 """How many of the columns that the caller looks for a row names."""
 
-_FILLERS = {"de", "del", "des", "du", "d", "l", "la", "of", "the"}
+_FILLERS = {"da", "di", "do", "de", "del", "des", "du", "d", "l", "la", "of", "the"}
 _FORMS = str.maketrans({"#": " no ", "°": "o ", "ä": "ae", "ö": "oe", "ü": "ue"})
 
 

@@ -66,9 +66,9 @@ def test_an_old_excel_file():
     assert purchases.totals.values.tolist() == [["Café", "Café", 2, 5], ["Tea", "Tea", 1, 1]]
 
 
-def test_a_sheet_is_chosen_and_named():
+def test_every_sheet_is_read_unless_one_is_chosen():
     book = workbook(March=ROWS, April=[ROWS[0], ["z", "Mug", 1]])
-    assert "“March”, and not “April”" in read(book).receipt.notes[0]
+    assert bought(book) == RIGHT | {"Mug": [1]}
     assert bought(book, file={"sheet": "April"}) == {"Mug": [1]}
     with pytest.raises(InputError, match="no sheet “May”"):
         read(book, file={"sheet": "May"})
@@ -235,5 +235,5 @@ def test_columns_of_any_type_do_no_harm():
     odd = TABLE.assign(band=pd.cut(TABLE.quantity, 2), month=pd.Period("2025-03"))
     assert read_purchases(odd).totals.quantity.tolist() == [5, 1]
     assert bought(odd.drop(columns="band").to_parquet()) == RIGHT
-    with pytest.raises(InputError, match="a path or a DataFrame"):
+    with pytest.raises(InputError, match="a DataFrame or an Arrow table"):
         read_purchases([["Mug", "Tea"]])

@@ -28,9 +28,11 @@ def carry_down(fields: Fields) -> Fields:
     if continuing.any() and _written_once(order, order):
         order = _from_above(order, continuing)
         fields["order"] = [order]
-    for role in {"customer", "date", "cancelled", "status"} & set(fields):
+    for role in {"customer", "date", "cancelled", "currency", "store"} & set(fields):
+        fields[role] = [_within(column, order) for column in fields[role]]
+    for role in {"status", "segment"} & set(fields):  # which may as well be a line's own
         fields[role] = [
-            _within(column, order) if role != "status" or _of_the_order(column, order) else column
+            _within(column, order) if _of_the_order(column, order) else column
             for column in fields[role]
         ]
     return fields
@@ -61,10 +63,8 @@ def _written_once(column: Column, order: Column) -> bool:
     return bool(np.bincount(order.codes[column.filled & order.filled], minlength=1).max() <= 1)
 
 
-def _of_the_order(status: Column, order: Column) -> bool:
-    """A status is the order's, not one line's, if most orders have one and none has two."""
-    if status.filled.all() or not _written_once(status, order):
+def _of_the_order(column: Column, order: Column) -> bool:
+    """A value is the order's, not one line's, if most orders have one and none has two."""
+    if column.filled.all() or not _written_once(column, order):
         return False
-    return bool(
-        (status.filled & order.filled).sum() > np.count_nonzero(np.bincount(order.codes)[1:]) / 2
-    )
+    return bool((column.filled & order.filled).sum() > order.distinct() / 2)

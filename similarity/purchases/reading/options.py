@@ -6,6 +6,8 @@ from similarity.sections import Section
 from similarity.tables import FileOptions
 
 Layout = Literal["lines", "product-rows", "buyer-rows", "baskets"]
+Part = Literal["lines", "returns", "orders", "products", "customers", "details", "unused"]
+PricePer = Literal["unit", "line", "order"]
 SEVERAL = ("status", "returned")  # the roles that take every column that fits
 
 
@@ -18,13 +20,19 @@ class Columns(Section, frozen=True):
     order: str | None = None
     quantity: str | None = None
     date: str | None = None
-    price: str | None = None
+    price: str | None = None  # any column of money; `price_per` says what it is for
     category: str | None = None
     status: tuple[str, ...] | None = None
     kind: str | None = None  # sale, refund, payment...
     cancelled: str | None = None  # filled only where the order was cancelled
     returned: tuple[str, ...] | None = None  # amounts to take off the quantity
     parent: str | None = None  # filled only on a line that is part of another
+    discount: str | None = None  # to take off a line's money
+    currency: str | None = None
+    store: str | None = None  # each of which may number its own orders
+    refund_of: str | None = None  # what a refund shares with its sale, such as a payment's id
+    parent_product: str | None = None  # what variants have in common, such as a handle
+    option: str | None = None  # what tells variants apart, such as a size
 
 
 class Cleaning(Section, frozen=True):
@@ -36,12 +44,32 @@ class Cleaning(Section, frozen=True):
     keep_guests: bool = True
     merge_names: bool = True
     merge_case: bool = True
+    drop_overlap: bool = True
+    split_orders: bool = True
     keep: tuple[str, ...] = ()  # labels that are products, though they read as charges
+
+
+class FileReading(Section, frozen=True):
+    """What holds for one file or sheet of several, over and above what holds for all."""
+
+    name: str  # as the receipt has it
+    headers: tuple[str, ...] = ()  # by which next week's export is known under another name
+    part: Part | None = None
+    store: str | None = None  # files of different stores have no order in common
+    key: str | None = None  # of a related table: the column that it is joined by
+    onto: str | None = None  # and the column of the order lines that holds those keys
+    file: FileOptions = FileOptions()
+    layout: Layout | None = None
+    price_per: PricePer | None = None
+    columns: Columns = Columns()
 
 
 class Reading(Section, frozen=True):
     file: FileOptions = FileOptions()
     layout: Layout | None = None
-    split_cells: bool | None = None  # whether a cell of the product column lists several
     columns: Columns = Columns()
     cleaning: Cleaning = Cleaning()
+    split_cells: bool | None = None  # whether a cell of the product column lists several
+    price_per: PricePer | None = None
+    segments: tuple[str, ...] = ()  # columns to keep for narrowing, beside those that are found
+    files: tuple[FileReading, ...] = ()

@@ -1,212 +1,187 @@
-"""The stages of reading, in order: table, layout, roles, carrying down, identity, cleaning."""
+"""The stages of reading, in order: files, layout, roles, lines, combine, clean, receipt."""
 
-from functools import partial, reduce
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from similarity.errors import InputError
-from similarity.purchases import netting
 from similarity.purchases.dataset import Purchases
-from similarity.purchases.reading import clean, identity, roles
-from similarity.purchases.reading.carry import Fields, carry_down
-from similarity.purchases.reading.clean import Sieve
-from similarity.purchases.reading.layout.choice import open_table
-from similarity.purchases.reading.layout.flat import Flat, Plan
-from similarity.purchases.reading.options import Columns, Layout, Reading
-from similarity.purchases.reading.receipt import EMPTY, Outline, Reason, Receipt
-from similarity.purchases.reading.vocabulary import names_product
+from similarity.purchases.reading import (
+    accounts,
+    buyers,
+    charges,
+    clean,
+    combine,
+    finish,
+    join,
+    lines,
+    orders,
+    parts,
+    products,
+    stack,
+    values,
+)
+from similarity.purchases.reading.assign import Assigned, assign
+from similarity.purchases.reading.files import OpenFile, Unused, open_files
+from similarity.purchases.reading.lines import Draft
+from similarity.purchases.reading.options import Cleaning, Reading
+from similarity.purchases.reading.questions import ColumnsQuestion
+from similarity.purchases.reading.receipt import FileReceipt, Outline, Reason, Receipt
 from similarity.purchases.settings import Basis
-from similarity.tables import Column, Source, Table, parse_dates, parse_numbers, read_table
+from similarity.tables import Sources
 
 AS_IT_COMES = Reading()
-_ROUNDED = r"^\d(?:[.,]\d+)?e\+\d\d$"
 
 
-def outline(source: Source, reading: Reading = AS_IT_COMES) -> Outline:
-    """Enough of a file to correct its settings, even if it cannot be read with them."""
-    return _outline(*_open(source, reading))
+@dataclass(frozen=True, eq=False)
+class _Others:
+    """The files that hold no order lines, by their places, and what there is to say of them."""
+
+    receipts: dict[int, FileReceipt]
+    notes: list[str]
 
 
-def read_purchases(source: Source, reading: Reading = AS_IT_COMES) -> Purchases:
-    """Read a file or a DataFrame of purchases, in any layout, and account for every row."""
-    table, layout, planned = _open(source, reading)
-    if not table.sample:
-        raise InputError("The file has a header but no rows below it.")
-    found, flat = _load(table, layout, planned, reading.columns)
-    empty = _empty_rows(table, flat)
-    table.grid.close()
-    fields: Fields = {role: [flat.columns[n] for n in names] for role, names in found.items()}
-    rules, size = reading.cleaning, len(next(iter(flat.columns.values())))
-    if rules.carry_down and layout == "lines" and flat.row is None:
-        fields = carry_down(fields)
-    one = {role: columns[0] for role, columns in fields.items()}
+def outlines(sources: Sources, reading: Reading = AS_IT_COMES) -> list[Outline]:
+    """Enough of each file to correct its settings, even if it cannot be read with them."""
+    return [file.outline for file in open_files(sources, reading) if isinstance(file, OpenFile)]
 
-    sieve = Sieve(size)
-    products, product = identity.products(
-        one.get("product_id"), one.get("product"), one.get("category"), rules.merge_names
+
+def read_purchases(sources: Sources, reading: Reading = AS_IT_COMES) -> Purchases:
+    """Read a shop's files or tables, in any layout, as one dataset, and account for every row."""
+    draft, others = _draft(open_files(sources, reading), reading)
+    rules, table, text = reading.cleaning, draft.lines, draft.text
+
+    known, table["product"] = products.identify(text, rules)
+    if "customer" in text:
+        text["customer"] = buyers.in_one_case(text["customer"])
+    returns, notes = combine.returns_files(draft)
+    if returns:
+        table.loc[table.file.isin(returns), "quantity"] = -table.quantity.abs()
+    fit, sieve = combine.fit(draft), clean.Sieve(len(table))
+    if fit.repeated is not None and fit.repeated.any() and rules.drop_overlap:
+        sieve.set_aside(Reason.OVERLAP, fit.repeated)
+        known, table["product"] = products.identify(text, rules, voting=~fit.repeated)
+
+    not_products = _set_aside_other_lines(sieve, draft, known, rules)
+    if "order" in text:
+        sold = sieve.kept & (table.quantity > 0).to_numpy()
+        text["order"], on_orders = orders.identify(
+            text, table, sold, fit.stores, rules.split_orders
+        )
+        notes += on_orders
+    numbered = buyers.number(text.get("customer"), text.get("order"))
+    table["buyer"] = pd.Series(numbered.buyer, copy=False)
+    table["order"] = pd.Series(numbered.order, copy=False)
+    guests = ~text["customer"].filled if "customer" in text else None
+    real = np.zeros(len(known), dtype=bool)
+    real[table["product"][clean.sift(sieve, table, guests, rules)]] = True
+    table["product"] = (np.cumsum(np.append(real, 0), dtype=np.int32) - 1)[table["product"]]
+
+    receipts, on_gaps = accounts.of_lines(draft, sieve.fate, fit, returns)
+    notes = [*draft.notes, *_on_lines(draft, sieve), *notes, *fit.notes, *on_gaps, *others.notes]
+    files = [receipt for _, receipt in sorted((receipts | others.receipts).items())]
+    _require_purchases(Receipt(files, not_products, notes))
+    kept, segments, on_money = finish.dataset_lines(draft, sieve.kept, reading.segments)
+    bases: list[Basis] = ["order", "customer"]
+    return Purchases(
+        kept,
+        known[real].reset_index(drop=True),
+        numbered.buyers,
+        numbered.orders,
+        [basis for basis in bases if basis in text],
+        Receipt(files, not_products, notes + on_money),
+        segments,
     )
+
+
+def _draft(files: Sequence[OpenFile | Unused], reading: Reading) -> tuple[Draft, _Others]:
+    """The order lines of all the files, with what the related tables add to them."""
+    unused = {file.place: file.why for file in files if isinstance(file, Unused)}
+    opened = [file for file in files if isinstance(file, OpenFile)]
+    unused |= {file.place: "" for file in opened if file.own.part == "unused"}
+    opened = [file for file in opened if file.place not in unused]
+    if not opened:
+        whys = [
+            f"“{files[place].name}”: {why or 'It is left out.'}" for place, why in unused.items()
+        ]
+        raise InputError(f"None of the files holds purchases. {' '.join(whys[:5])}")
+
+    of_lines, rest = parts.divide(stack.groups(opened))
+    related = [join.related(group) for group in rest]
+    named, elsewhere = len(files) > 1, [name for file in opened for name in file.plan.names]
+    tables = [assign(group, related, elsewhere, named) for group in of_lines]
+    for group, table in zip(rest, related, strict=True):
+        join.check_joined(table)
+        if table.key is None:
+            found = _as_lines(group, tables[0], elsewhere)
+            if isinstance(found, str):
+                unused |= dict.fromkeys((file.place for file in group), found)
+            else:
+                tables.append(found)
+    for file in opened:
+        file.table.grid.close()
+
+    others = _Others({}, [])
+    for table in related:
+        if table.key is not None:
+            receipts, notes = accounts.of_related(table)
+            others.receipts.update(receipts)
+            others.notes.extend(notes)
+    for place, why in sorted(unused.items()):
+        others.receipts[place] = accounts.of_unused(files[place], why or "It is left out.")
+        if why:
+            others.notes.append(f"“{files[place].name}” is not used. {why}")
+    date_order = values.agreed_date_order(tables)
+    return combine.append([lines.draft(table, reading, date_order) for table in tables]), others
+
+
+def _as_lines(group: stack.Group, first: Assigned, elsewhere: list[str]) -> Assigned | str:
+    """A table that joins nothing may be more order lines, under vaguer names. If not, why not."""
+    if group[0].layout != "lines" or first.stack.first.layout != "lines":
+        return "It is not laid out as the purchases are, and shares no key with them (--part)."
+    try:
+        return assign(group, [], elsewhere, named=True)
+    except ColumnsQuestion:
+        return "It has no columns of order lines, and shares no key with them (--part)."
+
+
+def _set_aside_other_lines(
+    sieve: clean.Sieve, draft: Draft, known: pd.DataFrame, rules: Cleaning
+) -> dict[str, int]:
+    """Those that are of no product. Gives the labels that were not taken for products."""
+    product = draft.lines["product"].to_numpy()
     sieve.set_aside(Reason.NO_PRODUCT, product < 0)
-    sieve.set_aside(Reason.NOT_A_LINE, clean.not_lines(fields, found, size))
-    charge = clean.charges(products, rules.keep) & rules.drop_charges
-    charged = np.append(charge, False)[product] & sieve.kept
-    sieve.set_aside(Reason.NOT_A_PRODUCT, charged)
-    _refuse_misreads(table, flat, found, one, sieve)
+    sieve.set_aside(Reason.NOT_A_LINE, draft.lines.not_a_line)
+    if rules.drop_charges:
+        found = charges.find(known, draft.lines, draft.text.get("order"), rules.keep)
+        sieve.set_aside(Reason.NOT_A_PRODUCT, np.append(found, False)[product])
+    labels = known.name.take(product[sieve.given(Reason.NOT_A_PRODUCT)]).value_counts()
+    return {str(name): int(count) for name, count in labels.sort_index().items()}
 
-    dates, date_note = None, ""
-    if "date" in one:
-        dates, date_note = parse_dates(one["date"].blanked(~sieve.kept), reading.file.dates)
-    quantity = clean.quantities(fields, sieve.kept, reading.file, table.grid.decimal)
-    customer, order = one.get("customer"), one.get("order")
-    if customer is not None and layout == "lines":
-        customer = identity.customers(customer, order is not None)
-    if order is not None:
-        order = identity.orders(order, dates, sieve.kept & (quantity > 0))
-    customer_codes, order_codes, order_ids = identity.buyers(customer, order)
-    buyer = order_codes if customer_codes is None else customer_codes
-    assert buyer is not None
-    basket = buyer if order_codes is None else order_codes
-    columns = {"product": product, "buyer": buyer, "order": basket, "quantity": quantity}
-    lines = pd.DataFrame(columns, copy=False)
-    if _if_any(dates) is not None:
-        lines["date"] = dates
 
-    if rules.drop_cancelled:
-        sieve.set_aside(Reason.CANCELLED, clean.cancelled(fields, lines))
-    unreadable = np.flatnonzero(np.isnan(quantity) & sieve.kept)
-    sieve.set_aside(Reason.UNREADABLE, np.isnan(quantity))
-    real = np.zeros(len(products), dtype=bool)
-    real[product[sieve.kept]] = True
-    sieve.set_aside(Reason.ZERO, quantity == 0)
-    if customer is not None and not rules.keep_guests:
-        sieve.set_aside(Reason.GUEST, ~customer.filled)
-    if not rules.add_repeats:
-        sieve.set_aside(Reason.REPEAT, clean.repeats(lines, sieve.kept))
-    if not rules.net_returns:
-        sieve.set_aside(Reason.RETURN, quantity < 0)
-    sieve.set_aside(Reason.UNMATCHED, netting.unmatched(lines, sieve.kept))
-
-    notes = [date_note, *table.notes, *planned.notes]
-    if customer is not None and order is None:
-        notes.append(_guests_note(int((~one["customer"].filled & sieve.kept).sum())))
-    for line in unreadable[:1]:
+def _on_lines(draft: Draft, sieve: clean.Sieve) -> list[str]:
+    notes, text = [], draft.text
+    if "order" not in text and (guests := int((~text["customer"].filled & sieve.kept).sum())):
         notes.append(
-            f"Set aside for a missing or unreadable quantity: {len(unreadable):,} of {size:,} "
-            f"lines, first “{one['quantity'][line][:40]}” in row "
-            f"{table.number(flat.row_of(line)):,}."
+            f"Lines with no customer and no order, each taken for a guest: {guests:,}. If a blank "
+            "means “as above”, as in a pivot table, repeat the labels and export again."
         )
-    dropped = products.name.take(product[charged]).value_counts().sort_index()
-    receipt = Receipt(
-        _outline(table, layout, planned),
-        found,
-        _row_fates(flat, sieve, empty),
-        {str(name): int(n) for name, n in dropped.items()},
-        [note for note in notes if note],
-        partial(_reopen, source, reading),
-    )
-    if not sieve.kept.any():
-        reasons = ", ".join(f"{why} ({n:,})" for why, n in receipt.set_aside.items())
-        raise InputError(
-            " ".join([f"No purchases are left. Rows set aside: {reasons}.", *receipt.notes])
+    if len(unreadable := np.flatnonzero(sieve.given(Reason.UNREADABLE))):
+        line = unreadable[0]
+        files = {source.piece.file.place: source.piece.file.name for source in draft.sources}
+        where = f" of “{files[draft.lines.file[line]]}”" if len(files) > 1 else ""
+        written = text["quantity"][line][:40] if "quantity" in text else ""
+        notes.append(
+            f"Set aside for a missing or unreadable quantity: {len(unreadable):,} of "
+            f"{sieve.size:,} lines, first “{written}” in row {draft.lines.row[line]:,}{where}."
         )
-    lines["product"] = (np.cumsum(real, dtype=np.int32) - 1)[product]
-    prices = fields.get("price", [])
-    if prices:
-        price = parse_numbers(prices[0], "", "point", None)
-        if np.isfinite(price[sieve.kept]).all() and found["price"][0] in (
-            "UnitPrice",
-            "price",
-            "amount",
-        ):
-            lines["amount"] = np.abs(price) * (
-                np.sign(quantity) if found["price"][0] == "amount" else quantity
-            )
-            lines["currency"] = pd.Categorical.from_codes(np.zeros(size, np.int8), pd.Index([""]))
-    lines = lines[sieve.kept].reset_index(drop=True)
-    names = pd.Series([] if customer is None else customer.values, dtype="str")
-    ids = names.reindex(range(buyer.max() + 1), fill_value="")
-    buyers = pd.DataFrame({"id": ids, "guest": ids == ""})
-    orders = ids if order is None else pd.Series(order_ids, dtype="str")
-    bases: list[Basis] = [b for b in ("order", "customer") if b in one]
-    return Purchases(lines, products[real].reset_index(drop=True), buyers, orders, bases, receipt)
+    return notes
 
 
-def _open(source: Source, reading: Reading) -> tuple[Table, Layout, Plan]:
-    table = read_table(source, reading.file, roles.recognise)
-    return open_table(table, reading)
-
-
-def _reopen(source: Source, reading: Reading) -> Table:
-    return _open(source, reading)[0]
-
-
-def _outline(table: Table, layout: Layout, planned: Plan) -> Outline:
-    preview = table.frame(table.sample[:8]).iloc[:, :100]
-    return Outline(table.sheets, table.sheet, layout, planned.names, preview)
-
-
-def _load(
-    table: Table, layout: Layout, planned: Plan, columns: Columns
-) -> tuple[roles.Roles, Flat]:
-    """Load every column that might have a role, then give out the roles."""
-    fixed = roles.chosen(table, planned.names, columns)
-    offered = {r: names for r, names in roles.candidates(planned.names).items() if r not in fixed}
-    if layout == "lines" and (heading := roles.heading_column(table)) in planned.names:
-        lacking = "product" if "customer" in offered | fixed else "customer"
-        offered[lacking] = [str(heading), *offered.get(lacking, [])]
-    roles.require(offered | {role: names for role, names in fixed.items() if names}, planned.names)
-    flat = planned.load([name for names in (offered | fixed).values() for name in names])
-    found = roles.settle(offered, fixed, flat.columns)
-    roles.require(found, planned.names)
-    return found, flat
-
-
-def _refuse_misreads(
-    table: Table, flat: Flat, found: roles.Roles, one: dict[str, Column], sieve: Sieve
-) -> None:
-    """Stop where going on would shift cells into the wrong roles, or merge identifiers."""
-    if flat.overlong:
-        live = np.flatnonzero(sieve.kept) if flat.row is None else flat.row[sieve.kept]
-        for row in np.intersect1d(flat.overlong, live)[:1]:
-            raise table.overlong(row)
-    for role in sorted({"product_id", "customer", "order"} & set(one)):
-        for line in np.flatnonzero(one[role].matches(_ROUNDED) & sieve.kept)[:1]:
-            raise InputError(
-                f"Row {table.number(flat.row_of(line)):,} has {one[role][line]} in "
-                f"“{found[role][0]}”: "
-                "a spreadsheet has rounded these identifiers, so that different ones look equal. "
-                "Use the file as exported, "
-                f"or choose another column (--{role.replace('_', '-')}-column)."
-            )
-
-
-def _guests_note(count: int) -> str:
-    return bool(count) * (
-        f"Lines with no customer and no order, each taken for a guest: {count:,}. If a blank means "
-        "“as above”, as in a pivot table, repeat the labels and export again."
-    )
-
-
-def _empty_rows(table: Table, flat: Flat) -> NDArray[np.intp]:
-    if flat.row is None:
-        blank = reduce(np.logical_and, (column.codes == 0 for column in flat.columns.values()))
-    else:
-        products = [c.filled for name, c in flat.columns.items() if names_product(name)]
-        named = np.any(products, axis=0) if products else np.zeros(len(flat.row))
-        blank = np.bincount(flat.row, named) == 0
-    return table.empty(np.flatnonzero(blank))
-
-
-def _row_fates(flat: Flat, sieve: Sieve, empty: NDArray[np.intp]) -> NDArray[np.int8]:
-    """A row is used if any of its lines is."""
-    fate = sieve.fate.copy()
-    if flat.row is not None:
-        fate = np.zeros(flat.row.max(initial=-1) + 1, np.int8)
-        np.maximum.at(fate, flat.row, sieve.fate)
-    fate[empty] = EMPTY
-    return fate
-
-
-def _if_any(dates: NDArray[np.datetime64] | None) -> NDArray[np.datetime64] | None:
-    return None if dates is None or np.isnat(dates).all() else dates
+def _require_purchases(receipt: Receipt) -> None:
+    if not receipt.rows_used:
+        reasons = ", ".join(f"{why} ({count:,})" for why, count in receipt.set_aside.items())
+        problem = f"No purchases are left. Rows set aside: {reasons}."
+        raise InputError(" ".join([problem, *receipt.notes]))

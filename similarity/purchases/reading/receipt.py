@@ -1,20 +1,23 @@
-"""What was understood of a file, and what became of each of its rows."""
+"""What was understood of each file, and what became of each of its rows."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import date
 from enum import StrEnum
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from similarity.purchases.reading.options import Layout
+from similarity.purchases.reading.options import Layout, Part, PricePer
 from similarity.tables import Table
 
 
 class Reason(StrEnum):
     """Why a row was set aside. A row is given the first reason that applies to it."""
 
+    OVERLAP = "in another file too"
     NO_PRODUCT = "no product"
     NOT_A_LINE = "not an item line"
     NOT_A_PRODUCT = "not a product"
@@ -35,40 +38,105 @@ EMPTY = USED + 1  # a row with nothing in it, which is not counted as read
 class Outline:
     """What can be said of a file before its columns have roles."""
 
+    name: str
     sheets: tuple[str, ...]
     sheet: str | None
+    encoding: str | None
     layout: Layout
-    columns: list[str]
+    headers: tuple[str, ...]  # as written
+    columns: list[str]  # that can take a role
     preview: pd.DataFrame
 
 
 @dataclass(frozen=True, eq=False)
-class Receipt:
-    outline: Outline
-    roles: dict[str, list[str]]
-    fate: NDArray[np.int8]  # per row: the place of its Reason, or USED, or EMPTY
-    not_products: dict[str, int]  # label → lines
-    notes: list[str]
-    reopen: Callable[[], Table] = field(repr=False)
+class Link:
+    """How a related table was joined."""
 
-    @property
-    def rows_read(self) -> int:
-        return int((self.fate != EMPTY).sum())
+    key: str  # its own column
+    onto: str  # the order lines' column
+    unmatched: list[str]  # the lines' keys that it lacks
 
-    @property
-    def rows_used(self) -> int:
-        return int((self.fate == USED).sum())
+
+@dataclass(frozen=True, eq=False)
+class FileReceipt:
+    name: str
+    part: Part
+    outline: Outline | None = None  # None where it is no table
+    rows_read: int = 0
+    rows_used: int = 0  # of a related table, those that a line was joined to
+    why_unused: str = ""
+    link: Link | None = None
+    # The rest is of order lines alone.
+    roles: dict[str, list[str]] = field(default_factory=dict)
+    price_per: PricePer | None = None
+    dates: tuple[date, date] | None = None
+    gap: tuple[date, date] | None = None  # the days before it that no file covers
+    apart_from: list[str] = field(default_factory=list)  # files that reuse its order numbers
+    fate: NDArray[np.int8] | None = None  # per row: the place of its Reason, or USED, or EMPTY
+    reopen: Callable[[], Table] | None = field(default=None, repr=False)
 
     @property
     def set_aside(self) -> dict[str, int]:
+        if self.fate is None:
+            return {}
         counts = np.bincount(self.fate[self.fate < USED], minlength=USED)
         return {str(reason): int(n) for reason, n in zip(Reason, counts, strict=True) if n}
 
-    def set_aside_rows(self) -> pd.DataFrame:
-        """Those rows as the file has them, after their number and their reason."""
+    @property
+    def overlap(self) -> int:
+        return self.set_aside.get(Reason.OVERLAP, 0)
+
+    def set_aside_rows(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Their numbers and reasons, and those rows as the file has them."""
+        assert self.fate is not None and self.reopen is not None
         table, rows = self.reopen(), np.flatnonzero(self.fate < USED)
-        frame = table.frame(list(table.rows(rows)))
-        reasons = np.array(list(Reason))[self.fate[rows]]
-        frame.insert(0, "reason", reasons, allow_duplicates=True)
-        frame.insert(0, "row", rows + table.number(0), allow_duplicates=True)
-        return frame
+        about = {"row": rows + table.number(0), "reason": np.array(list(Reason))[self.fate[rows]]}
+        return pd.DataFrame(about), table.frame(list(table.rows(rows)))
+
+
+@dataclass(frozen=True, eq=False)
+class Receipt:
+    """The counts of rows are over the files of order lines."""
+
+    files: list[FileReceipt]
+    not_products: dict[str, int]  # label → lines
+    notes: list[str]
+
+    @property
+    def line_files(self) -> list[FileReceipt]:
+        return [file for file in self.files if file.fate is not None]
+
+    @property
+    def outline(self) -> Outline:
+        """Of the first file of order lines."""
+        outline = self.line_files[0].outline
+        assert outline is not None
+        return outline
+
+    @property
+    def roles(self) -> dict[str, list[str]]:
+        """Likewise."""
+        return self.line_files[0].roles
+
+    @property
+    def rows_read(self) -> int:
+        return sum(file.rows_read for file in self.line_files)
+
+    @property
+    def rows_used(self) -> int:
+        return sum(file.rows_used for file in self.line_files)
+
+    @property
+    def set_aside(self) -> dict[str, int]:
+        counts = sum((Counter(file.set_aside) for file in self.line_files), Counter[str]())
+        return {str(reason): counts[reason] for reason in Reason if counts[reason]}
+
+    def set_aside_rows(self) -> pd.DataFrame:
+        """Those rows as written, after their number, their reason and, of several, their file."""
+        files = [file for file in self.line_files if file.set_aside] or self.line_files[:1]
+        abouts, rows = zip(*(file.set_aside_rows() for file in files), strict=True)
+        about: pd.DataFrame = pd.concat(abouts, ignore_index=True)
+        if len(self.files) > 1:
+            about["file"] = np.repeat([file.name for file in files], [len(one) for one in abouts])
+        written: pd.DataFrame = pd.concat(rows, ignore_index=True).fillna("")
+        return pd.concat([about, written], axis=1)

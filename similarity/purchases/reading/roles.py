@@ -1,16 +1,26 @@
 """Which column plays which role: guessed from the names, then checked against the values."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
-import numpy as np
 from msgspec.structs import asdict
 
-from similarity.errors import InputError
+from similarity.purchases.reading import people
 from similarity.purchases.reading.options import SEVERAL, Columns
-from similarity.purchases.reading.vocabulary import DATA, DOUBTFUL, QUALIFIED, cells, roles_of
-from similarity.tables import Column, Table, header_key, is_number, listed
+from similarity.purchases.reading.vocabulary import (
+    DATA,
+    DOUBTFUL,
+    QUALIFIED,
+    cells,
+    may_be_sold,
+    noun_before,
+    roles_of,
+)
+from similarity.tables import Column, Table, header_key, is_number
 
 Roles = dict[str, list[str]]
+BY_MONEY = ("price", "discount")  # these are settled in `money`, once quantities are known
+_IDENTIFYING = ("product_id", "product", "customer", "order")
 
 
 def recognise(row: Sequence[str]) -> int:
@@ -36,85 +46,62 @@ def candidates(names: Sequence[str]) -> Roles:
     return {role: some[: 10 if role == "customer" else 4] for role, some in found.items()}
 
 
-def chosen(table: Table, names: Sequence[str], columns: Columns) -> Roles:
-    """The roles that the user has set."""
-    values = {
-        r: (v,) if isinstance(v, str) else v for r, v in asdict(columns).items() if v is not None
+def sure_candidates(names: Sequence[str]) -> Roles:
+    """Those among them whose names can mean nothing else."""
+    sure = {
+        role: [name for name in some if not _doubtful(name, role)]
+        for role, some in candidates(names).items()
     }
-    return {
-        role: [table.find(name, names) for name in some if name] for role, some in values.items()
-    }
+    return {role: some for role, some in sure.items() if some}
 
 
-def settle(offered: Roles, fixed: Roles, loaded: dict[str, Column]) -> Roles:
+def offered_by(table: Table, names: Sequence[str]) -> Roles:
+    """The candidates by name, and those that only a table's shape or its first rows suggest."""
+    offered = candidates(names)
+    if (heading := heading_column(table)) in names:
+        lacking = "product" if "customer" in offered else "customer"
+        offered[lacking] = [str(heading), *offered.get(lacking, [])]
+    if "product" not in offered:  # pizza_name, with its pizza_id
+        nouns = {name: noun_before(name, "name") for name in names[:200] if not roles_of(name)}
+        sold = {name: noun for name, noun in nouns.items() if noun and may_be_sold(noun)}
+        codes = [name for name in names[:200] if noun_before(name, "code") in sold.values()]
+        offered["product"] = list(sold)[:4]
+        offered["product_id"] = offered.get("product_id", []) + codes[:4]
+    if "customer" not in offered:
+        sample = zip(table.names, zip(*table.sample, strict=False), strict=False)
+        offered["customer"] = [
+            name
+            for name, values in sample
+            if name in names and _may_name_buyers(name) and people.looks_like_people(values)
+        ][:1]
+    return {role: some for role, some in offered.items() if some}
+
+
+def set_in(columns: Columns) -> Roles:
+    """The roles that the user has set, as they typed them. An empty list asks for no column."""
+    given = {role: value for role, value in asdict(columns).items() if value is not None}
+    lists = {role: [value] if isinstance(value, str) else value for role, value in given.items()}
+    return {role: [name for name in names if name] for role, names in lists.items()}
+
+
+def find(name: str, names: Sequence[str]) -> str | None:
+    """The column that a user means, whatever its letter case, spacing or punctuation."""
+    if name in names:
+        return name
+    key = header_key(name)
+    return next((other for other in names if key and header_key(other) == key), None)
+
+
+def settle(offered: Roles, fixed: Roles, loaded: Mapping[str, Column]) -> Roles:
     """One column for each role that has a fitting one, and no column in two roles."""
-    roles = dict(fixed)
-
-    def free(role: str) -> list[str]:
-        taken = {name for some in roles.values() for name in some}
-        return [name for name in offered.get(role, []) if name not in taken]
-
-    def column(*wanted: str) -> Column | None:
-        return next((loaded[roles[role][0]] for role in wanted if roles.get(role)), None)
-
-    def filled(names: list[str]) -> list[str]:
-        return [name for name in names if loaded[name].filled.any()]
-
-    def sure(role: str) -> list[str]:
-        """Among the names that can mean nothing else."""
-        names = [name for name in free(role) if not _doubtful(name, role)]
-        if role in SEVERAL:
-            return names
-        names = filled(names)
-        if role == "customer":
-            return _best_customer(names, loaded)
-        if role == "order" and len(names) > 1:  # a number that is new on every line comes last
-            names.sort(key=lambda name: np.bincount(loaded[name].codes)[1:].max() < 2)
-        if role == "product" and len(offered.get(role, ())) > 1:  # `Item` beside `Description`
-            worded = [name for name in free(role) if not _holds_codes(loaded[name])]
-            if any("customer" not in roles_of(name) for name in worded):
-                names = [name for name in names if name in worded]
-        return names[:1]
-
-    def borne_out(role: str) -> list[str]:
-        """Among those that can, such as `Name` and `Code`, where the values agree."""
-        names = filled([name for name in free(role) if _doubtful(name, role)])
-        if role == "customer":
-            if names and "account" in header_key(names[0]):  # or a ledger's?
-                names = [name for name in names if _distinct(loaded[name], loaded[name]) > 1]
-            return _best_customer(names, loaded)
-        if role == "product_id":
-            names += [name for name in filled(free("product")) if _holds_codes(loaded[name])]
-            return [name for name in names if _is_code(loaded[name], column("product"))][:1]
-        code, buyer = column("product_id"), column("customer", "order")
-        if roles.get("price") and not (code or roles.get("quantity")):  # a list of payments
-            return []
-        return [name for name in names if _is_name(name, loaded[name], code, buyer)][:1]
-
-    rounds = (sure, Columns.__struct_fields__), (borne_out, ("product", "product_id", "customer"))
-    for pick, wanted in rounds:
-        for role in wanted:
-            if role not in roles and (names := pick(role)):
-                roles[role] = names
-    return {role: roles[role] for role in Columns.__struct_fields__ if roles.get(role)}
-
-
-def require(roles: Roles, names: Sequence[str]) -> None:
-    """Refuse a file that lacks what the matrix needs."""
-    have = f"The columns are {listed(names)}."
-    if not ("product" in roles or "product_id" in roles):
-        raise InputError(
-            "The file names no products: "
-            f"no column of product names or codes was found filled. {have} "
-            "Export the order lines, "
-            "or choose the column (--product-column) or the layout (--layout)."
-        )
-    if not ("customer" in roles or "order" in roles):
-        raise InputError(
-            f"The file names no customer and no order, so nothing shows what was bought together. "
-            f"{have} Choose the column (--customer-column or --order-column) or the "
-            "layout (--layout)."
-        )
+    casting = _Casting(offered, dict(fixed), loaded)
+    for role in Columns.__struct_fields__:
+        if role not in BY_MONEY:
+            casting.give(role, casting.sure(role))
+    for role in "product", "product_id", "customer":
+        casting.give(role, casting.borne_out(role))
+    casting.give("parent_product", casting.parents())
+    return {role: names for role in Columns.__struct_fields__ if (names := casting.roles.get(role))}
 
 
 def heading_column(table: Table) -> str | None:
@@ -125,11 +112,108 @@ def heading_column(table: Table) -> str | None:
     return table.names[0] if grouped and len(alone) >= len(marked) / 3 else None
 
 
+@dataclass(frozen=True, eq=False)
+class _Casting:
+    offered: Roles
+    roles: Roles  # those given out so far
+    loaded: Mapping[str, Column]
+
+    def give(self, role: str, names: list[str]) -> None:
+        if names and role not in self.roles:
+            self.roles[role] = names
+
+    def sure(self, role: str) -> list[str]:
+        """Among the names that can mean nothing else."""
+        if role in self.roles or role == "parent_product":
+            return []
+        names = [name for name in self._free(role) if not _doubtful(name, role)]
+        if role == "customer":
+            return _best_customer(names, self.loaded)
+        if role == "order" and len(names) > 1:  # a number that is new on every line comes last
+            names.sort(key=lambda name: self.loaded[name].counts()[1:].max() < 2)
+        if role == "product" and len(self.offered.get(role, ())) > 1:  # `Item` by `Description`
+            worded = [name for name in self._free(role) if not _holds_codes(self.loaded[name])]
+            if any("customer" not in roles_of(name) for name in worded):
+                names = [name for name in names if name in worded]
+        return names if role in SEVERAL else names[:1]
+
+    def borne_out(self, role: str) -> list[str]:
+        """Among those that can, such as `Name` and `Code`, where the values agree."""
+        if role in self.roles:
+            return []
+        loaded, names = self.loaded, [n for n in self._free(role) if _doubtful(n, role)]
+        if role == "customer":
+            if names and "account" in header_key(names[0]):  # or a ledger's?
+                names = [name for name in names if loaded[name].distinct() > 1]
+            return _best_customer(names, loaded)
+        if role == "product_id":
+            names += [name for name in self._free("product") if _holds_codes(loaded[name])]
+            return [name for name in names if _is_code(loaded[name], self._column("product"))][:1]
+        code = self._column("product_id")
+        if "price" in self.offered and not (code or self.roles.get("quantity")):
+            return []  # a list of payments
+        return [name for name in names if self._is_name(name, code)][:1]
+
+    def parents(self) -> list[str]:
+        """A column that each product has one value of, and that several products share."""
+        product = self._column("product_id", "product")
+        if product is None or "parent_product" in self.roles:
+            return []
+        coarser = [name for name in self._free("product_id") if noun_before(name, "code")]
+        return [
+            name
+            for name in [*self._free("parent_product"), *coarser]
+            if _is_coarser(self.loaded[name], product)
+        ][:1]
+
+    def _free(self, role: str) -> list[str]:
+        taken = {name for some in self.roles.values() for name in some}
+        names = [name for name in self.offered.get(role, []) if name not in taken]
+        return names if role in SEVERAL else [n for n in names if _can_play(role, self.loaded[n])]
+
+    def _column(self, *wanted: str) -> Column | None:
+        return next((self.loaded[self.roles[r][0]] for r in wanted if self.roles.get(r)), None)
+
+    def _is_name(self, header: str, code: Column | None) -> bool:
+        """Whether a column headed just `Name`, or `Pizza name`, follows the product, and not the
+        person who bought it or sold it."""
+        name, known = self.loaded[header], roles_of(header)
+        if known and "customer" not in known:
+            return True
+        buyer = self._column("customer", "order") if known else self._column("order", "customer")
+        if code is None or buyer is None:
+            return buyer is not None and _pairs(buyer, name) > buyer.distinct()
+        strays = [_pairs(other, name) - other.distinct() for other in (code, buyer)]
+        return strays[0] < strays[1]
+
+
+def _can_play(role: str, column: Column) -> bool:
+    """Whatever its name, a column is ruled out by values that the role cannot have."""
+    if not column.filled.any():
+        return False
+    if role not in _IDENTIFYING:
+        return role != "currency" or len(column.values) < 200
+    first = column.take(slice(100_000)).compact()
+    if role == "customer":
+        return first.share(cells("customer_type")) < 1 or first.share(cells("guest")) == 1
+    if role == "order":  # an amount is no order number
+        return first.share(r"^\d{1,4}[.,](\d\d|[1-9])$") < 0.3
+    only_placeholders = len(column.values) < 9 and column.share(cells("missing")) == 1
+    return first.share(people.PERSON) <= 0.5 and not (role == "product_id" and only_placeholders)
+
+
 def _doubtful(name: str, role: str) -> bool:
-    return roles_of(name).get(role, 0) >= DOUBTFUL
+    known = roles_of(name)
+    unknown_noun = not known and (noun_before(name, "name") or noun_before(name, "code"))
+    return known.get(role, 0) >= DOUBTFUL or bool(unknown_noun and role.startswith("product"))
 
 
-def _best_customer(names: list[str], loaded: dict[str, Column]) -> list[str]:
+def _may_name_buyers(name: str) -> bool:
+    """For a column of addresses: unless its name says that they are the shop's own people's."""
+    return may_be_sold(header_key(name).removesuffix("email").removesuffix("phone"))
+
+
+def _best_customer(names: list[str], loaded: Mapping[str, Column]) -> list[str]:
     """The number or address that identifies most rows. Names come last, for namesakes' sake."""
     if len(names) < 2:
         return names
@@ -140,28 +224,25 @@ def _best_customer(names: list[str], loaded: dict[str, Column]) -> list[str]:
 
 
 def _holds_codes(column: Column) -> bool:
-    """Whether nearly every value has a digit and no space, or there is none."""
-    return bool(column.matches(r"^\S*\d\S*$").sum() >= 0.9 * column.filled.sum())
+    """Whether nearly every value has a digit and no space."""
+    return column.share(r"^\S*\d\S*$") >= 0.9
 
 
 def _is_code(code: Column, name: Column | None) -> bool:
     """Whether codes and names go together, as line numbers and names do not."""
     if name is None:
         return True
-    pairs = _distinct(code, name)
-    return pairs <= 1.5 * _distinct(code, code) and pairs <= 2 * _distinct(name, name)
+    pairs = _pairs(code, name)
+    return pairs <= 1.5 * code.distinct() and pairs <= 2 * name.distinct()
 
 
-def _is_name(header: str, name: Column, code: Column | None, buyer: Column | None) -> bool:
-    """Whether a column headed just `Name` follows the product, not the person who bought it."""
-    if "customer" not in roles_of(header):
-        return True
-    if code is None or buyer is None:
-        return buyer is not None and _distinct(buyer, name) > _distinct(buyer, buyer)
-    strays = [_distinct(other, name) - _distinct(other, other) for other in (code, buyer)]
-    return strays[0] < strays[1]
+def _is_coarser(parent: Column, product: Column) -> bool:
+    pairs = _pairs(parent, product)
+    with_parent = product.blanked(~parent.filled).distinct()
+    return pairs <= 1.1 * with_parent and parent.distinct() < product.distinct()
 
 
-def _distinct(a: Column, b: Column) -> int:
+def _pairs(a: Column, b: Column) -> int:
+    """How many distinct pairs of values stand side by side."""
     both = a.filled & b.filled
-    return len(np.unique(a.codes[both].astype(np.int64) << 32 | b.codes[both]))
+    return len(Column.combinations([a.take(both), b.take(both)])[1][0])

@@ -24,29 +24,17 @@ def cells(*kinds: str) -> str:
     return f"^(?:{'|'.join(_CELLS[kind] for kind in kinds)})$"
 
 
-@cache
-def _entries() -> dict[str, dict[str, int]]:
-    """Key → role → rank."""
-    entries: dict[str, dict[str, int]] = {}
-    for section, offset in ("roles", 0), ("doubtful", DOUBTFUL):
-        for role, text in DATA[section].items():
-            keys = [key for entry in text.split(",") for key in _spellings(entry)]
-            for rank, key in reversed(list(enumerate(keys, start=offset))):
-                entries.setdefault(key, {})[role] = rank
-    return entries
-
-
 def roles_of(name: str) -> dict[str, int]:
     """The roles that a column's name suggests, each with a rank. Lower is surer."""
-    name = name[:200]
-    bare = re.sub(r"[(\[（].*", "", name)  # Email (Billing)
-    parts = re.split(r"[/.>:]", bare)  # order_line/product_id
-    keys = [header_key(text) for text in (name, bare, "".join(parts[-2:]), parts[-1])]
-    if keys[0] in _entries():
-        return _entries()[keys[0]]
-    for word in _words("qualifier"):
-        keys += [keys[1].removeprefix(word), keys[1].removesuffix(word)]
-    found = next((_entries()[key] for key in keys if key in _entries()), {})
+    keys = _keys(name)
+    if keys[0] in _roles():
+        return _roles()[keys[0]]
+    keys += _without(_words("qualifier"), keys[1])
+    found = next((_roles()[key] for key in keys if key in _roles()), {})
+    for role, words in DATA["qualifiers"].items():
+        for key in _without(_entries(words), keys[1]):
+            if not found and role in _roles().get(key, {}):
+                found = {role: _roles()[key][role]}
     return {role: rank + QUALIFIED for role, rank in found.items()}
 
 
@@ -54,9 +42,90 @@ def names_product(name: str) -> bool:
     return not {"product", "product_id"}.isdisjoint(roles_of(name))
 
 
+def money_kind(name: str) -> tuple[str, int] | None:
+    """The group under `[money]` that a column's name is in, and its rank there."""
+    keys = _keys(name)
+    keys += _without(["lineitem", "orderline", "orderlines"], keys[1])
+    keys += _without(["usd", "eur", "gbp", "chf", "brl", "pln"], keys[1])
+    return next((_groups("money")[key] for key in keys if key in _groups("money")), None)
+
+
+def segment_kind(name: str) -> str | None:
+    """The group under `[segments]` that a column's name is in."""
+    found = _groups("segments").get(header_key(name))
+    return found[0] if found else None
+
+
+def is_word(name: str, group: str) -> bool:
+    """Whether a column's whole name is one of that group of `[words]`."""
+    return header_key(name) in _words(group)
+
+
+def noun_before(name: str, group: str) -> str | None:
+    """The `pizza` of `pizza_name`, where the last word is of that group of `[words]`."""
+    *noun, last = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+", name[:200]) or [""]
+    if noun and header_key(last) in _words(group):
+        return header_key(" ".join(noun))
+    return None
+
+
+def may_be_sold(noun: str) -> bool:
+    """Whether a word is not known to mean something other than a product."""
+    known = [*_entries(DATA["nouns"]["other"]), *_words("customer"), *_words("order")]
+    return not any(noun.startswith(word) or noun.endswith(word) for word in known if len(word) > 2)
+
+
+def subject_of(text: str) -> str | None:
+    """Whether a file's name speaks last of products, customers or orders."""
+    for word in reversed(re.findall(r"[^\W\d_]+", text)):
+        key = header_key(word)
+        for subject in "product", "customer", "order":
+            if any(key.removesuffix(end) in _words(subject) for end in ("", "s", "e", "en")):
+                return subject
+    return None
+
+
+def _keys(name: str) -> list[str]:
+    """The whole name first, then what may be the gist of it."""
+    name = name[:200]
+    bare = re.sub(r"[(\[（].*", "", name)  # Email (Billing)
+    parts = re.split(r"[/.>:]", bare)  # order_line/product_id
+    return [header_key(text) for text in (name, bare, "".join(parts[-2:]), parts[-1])]
+
+
+def _without(words: list[str], key: str) -> list[str]:
+    return [part for word in words for part in (key.removeprefix(word), key.removesuffix(word))]
+
+
 @cache
+def _roles() -> dict[str, dict[str, int]]:
+    """Key → role → rank."""
+    prices = ",".join(DATA["money"][kind] for kind in ("line", "gross", "unit", "price"))
+    roles: dict[str, dict[str, int]] = {}
+    for section, offset in (DATA["roles"] | {"price": prices}, 0), (DATA["doubtful"], DOUBTFUL):
+        for role, text in section.items():
+            for rank, key in reversed(list(enumerate(_entries(text), start=offset))):
+                roles.setdefault(key, {})[role] = rank
+    return roles
+
+
+@cache
+def _groups(section: str) -> dict[str, tuple[str, int]]:
+    """Key → its group and its rank there."""
+    groups: dict[str, tuple[str, int]] = {}
+    for group, text in DATA[section].items():
+        for rank, key in enumerate(_entries(text)):
+            groups.setdefault(key, (group, rank))
+    return groups
+
+
 def _words(group: str) -> list[str]:
-    return [header_key(word) for word in DATA["words"][group].split(",")]
+    return _entries(DATA["words"][group])
+
+
+@cache
+def _entries(text: str) -> list[str]:
+    return [key for entry in text.split(",") for key in _spellings(entry)]
 
 
 def _spellings(entry: str) -> list[str]:

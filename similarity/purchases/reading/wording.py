@@ -1,18 +1,38 @@
 """The receipt in words and as data, for the page and the command line alike."""
 
+import re
+from collections.abc import Iterator
+from datetime import date
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from similarity.purchases.dataset import Purchases
-from similarity.purchases.reading.options import SEVERAL, Layout, Reading
-from similarity.sections import changed
+from similarity.purchases.reading.accounts import day
+from similarity.purchases.reading.options import Layout, Part, PricePer
+from similarity.purchases.reading.receipt import FileReceipt, Receipt
+from similarity.tables import listed
 
 LAYOUTS: dict[Layout, str] = {
     "lines": "Order lines",
     "product-rows": "Matrix, a product a row",
     "buyer-rows": "Matrix, a customer or basket a row",
     "baskets": "One basket a row, listing its products",
+}
+PARTS: dict[Part, str] = {
+    "lines": "Order lines",
+    "returns": "Returns",
+    "orders": "Orders",
+    "products": "Products",
+    "customers": "Customers",
+    "details": "Other details",
+    "unused": "Not used",
+}
+PRICES: dict[PricePer, str] = {
+    "unit": "One unit",
+    "line": "The whole line",
+    "order": "The whole order",
 }
 ROLES = {
     "product_id": "Product code",
@@ -21,13 +41,19 @@ ROLES = {
     "order": "Order",
     "quantity": "Quantity",
     "date": "Date",
-    "price": "Price",
+    "price": "Price or amount",
     "category": "Category",
     "status": "Status",
     "kind": "Line type",
     "cancelled": "Cancelled on",
     "returned": "Returned quantity",
     "parent": "Parent line",
+    "discount": "Discount",
+    "currency": "Currency",
+    "store": "Store",
+    "refund_of": "Refund of",
+    "parent_product": "Parent product",
+    "option": "Size or colour",
 }
 RULES = {
     "carry_down": "Carry an order's details down to its lines",
@@ -37,29 +63,85 @@ RULES = {
     "drop_charges": "Leave out shipping, fees and discounts",
     "keep_guests": "Count each guest order as a buyer",
     "merge_names": "One product for each code",
+    "merge_case": "Join codes that differ only in letter case",
+    "drop_overlap": "Count once what several files share",
+    "split_orders": "Keep apart orders whose number was reused",
 }
 
 
 def headline(purchases: Purchases) -> str:
-    """Products, buyers and dates."""
-    counts = [f"{np.count_nonzero(purchases.totals.buyers):,} products"]
+    """Products, buyers, revenue and dates."""
+    counts = [counted(np.count_nonzero(purchases.totals.buyers), "product")]
     if "order" in purchases.bases:
-        counts.append(f"{len(purchases.matrix('order').codes):,} orders")
+        counts.append(counted(len(purchases.matrix("order").codes), "order"))
     if "customer" in purchases.bases:
-        codes = purchases.matrix("customer").codes
-        guests = int(purchases.buyers.guest.take(codes).sum())
+        guests = purchases.buyers.guest.take(purchases.matrix("customer").codes)
+        customers = counted((~guests).sum(), "customer")
         counts.append(
-            f"{len(codes) - guests:,} customers" + f" and {guests:,} guests" * bool(guests)
+            f"{customers} and {counted(guests.sum(), 'guest')}" if guests.any() else customers
         )
+    if purchases.revenue is not None:
+        counts.append(f"revenue {purchases.currency}{purchases.revenue:,.2f}")
     if purchases.period:
-        counts.append(" to ".join(f"{day.day} {day:%b %Y}" for day in purchases.period))
+        counts.append(_period(purchases.period))
     return " · ".join(counts)
+
+
+def counted(count: Any, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def balance(purchases: Purchases) -> str:
     receipt = purchases.receipt
     aside = sum(receipt.set_aside.values())
-    return f"{receipt.rows_read:,} rows read = {receipt.rows_used:,} used + {aside:,} set aside"
+    read = counted(receipt.rows_read, "row")
+    return f"{read} read = {receipt.rows_used:,} used + {aside:,} set aside"
+
+
+def in_brief(purchases: Purchases) -> str:
+    """The balance, with the reasons and what was not taken for a product."""
+    receipt = purchases.receipt
+    reasons = "; ".join(f"{why}: {count:,}" for why, count in receipt.set_aside.items())
+    text = f"{balance(purchases)} ({reasons})." if reasons else f"{balance(purchases)}."
+    if receipt.not_products:
+        text += f" Not taken for products (--keep): {listed(list(receipt.not_products), 6)}."
+    return text
+
+
+def source_of_money(purchases: Purchases) -> str:
+    """Where the revenue comes from, or that there is none."""
+    if not purchases.currencies:
+        return "No amount that can be trusted was found, so no money is shown."
+    ways = []
+    for file in purchases.receipt.line_files:
+        if "price" in file.roles:
+            way = f"“{file.roles['price'][0]}”"
+            if file.price_per == "unit":
+                way += " times the quantity"
+            if "discount" in file.roles:
+                way += f", less “{file.roles['discount'][0]}”"
+            ways.append(way)
+    return (
+        f"A line's money is {', or '.join(dict.fromkeys(ways))}. Revenue is that of the products, "
+        "after returns."
+    )
+
+
+def file_lines(receipt: Receipt) -> pd.DataFrame:
+    """A line for each file."""
+    return pd.DataFrame(
+        {
+            "file": file.name,
+            "part": PARTS[file.part],
+            "dates": _period(file.dates) if file.dates else "",
+            "rows": file.rows_read,
+            "used": file.rows_used,
+            "overlap": file.overlap,
+            "encoding": (file.outline and file.outline.encoding) or "",
+            "remarks": " ".join(_remarks(file)),
+        }
+        for file in receipt.files
+    )
 
 
 def as_data(purchases: Purchases) -> dict[str, Any]:
@@ -70,9 +152,14 @@ def as_data(purchases: Purchases) -> dict[str, Any]:
         "set_aside": receipt.set_aside,
         "layout": receipt.outline.layout,
         "columns": receipt.roles,
+        "encoding": receipt.outline.encoding,
         "buyers": len(purchases.matrix(purchases.bases[-1]).codes),
-        "dates": purchases.period and [day.isoformat() for day in purchases.period],
+        "dates": purchases.period,
         "by": purchases.default_basis,
+        "revenue": purchases.revenue,
+        "currency": purchases.currency or None,
+        "segments": purchases.segments,
+        "files": [_file_data(file) for file in receipt.files],
         "not_products": receipt.not_products,
         "notes": receipt.notes,
         "products": totals[totals.buyers > 0].to_dict("records"),
@@ -80,12 +167,37 @@ def as_data(purchases: Purchases) -> dict[str, Any]:
     }
 
 
-def pinned(reading: Reading, purchases: Purchases) -> Reading:
-    """With the guesses written in, so that a later file that lacks a column fails loudly."""
-    receipt = purchases.receipt
-    if receipt.outline.layout != "lines":
-        return changed(reading, layout=receipt.outline.layout)
-    columns = {
-        role: names if role in SEVERAL else names[0] for role, names in receipt.roles.items()
+def _file_data(file: FileReceipt) -> dict[str, Any]:
+    return {
+        "name": file.name,
+        "part": file.part,
+        "encoding": file.outline and file.outline.encoding,
+        "columns": file.roles,
+        "price_per": file.price_per,
+        "dates": file.dates,
+        "rows_read": file.rows_read,
+        "rows_used": file.rows_used,
+        "overlap": file.overlap,
+        "gap_before": file.gap,
+        "apart_from": file.apart_from,
+        "key": file.link and file.link.key,
+        "onto": file.link and file.link.onto,
+        "unmatched_keys": len(file.link.unmatched) if file.link else 0,
+        "why_unused": file.why_unused or None,
     }
-    return changed(reading, layout="lines", columns=columns)
+
+
+def _remarks(file: FileReceipt) -> Iterator[str]:
+    if file.why_unused:
+        yield re.sub(r" \(--[^)]*\)", "", file.why_unused)
+    if file.link:
+        yield f"Its “{file.link.key}” is the lines' “{file.link.onto}”."
+        yield f"Unmatched keys: {len(file.link.unmatched):,}."
+    if file.gap:
+        yield f"Starts after a gap of {counted((file.gap[1] - file.gap[0]).days + 1, 'day')}."
+    if file.apart_from:
+        yield f"Its orders are kept apart from those of {listed(file.apart_from, 3)}."
+
+
+def _period(days: tuple[date, date]) -> str:
+    return " to ".join(map(day, days))

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from similarity.purchases.answers.together import Recommender
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.narrowing import narrowed
-from similarity.purchases.reading.wording import pinned
+from similarity.purchases.reading.corrections import pinned
 from similarity.purchases.settings import Basis, Settings
 from similarity.ui.recommender.data import Data
 from similarity.ui.state import memory, session

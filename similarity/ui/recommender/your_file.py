@@ -10,7 +10,7 @@ import streamlit as st
 from similarity.errors import InputError
 from similarity.purchases.reading import wording
 from similarity.purchases.reading.options import SEVERAL, Reading
-from similarity.purchases.reading.read import outline
+from similarity.purchases.reading.read import outlines
 from similarity.purchases.reading.receipt import Outline
 from similarity.ui.recommender.analysis import Analysis
 from similarity.ui.state import intake, memory, session
@@ -51,7 +51,7 @@ def correct_draft(draft: Draft) -> None:
     notices.draft_problem("purchases", draft)
     known, reading = None, draft.reading
     with suppress(InputError), memory.room_to_read(draft.files):
-        known = outline(draft.files[-1], reading)
+        known = outlines(draft.files, reading)[-1]
     _controls(reading, known, None)
     with st.expander("Cleaning"):
         _rules(reading)

@@ -7,7 +7,7 @@ from similarity.documents.corpus import Corpus
 from similarity.documents.settings import CorpusReading
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.reading.options import Reading
-from similarity.purchases.reading.read import outline, read_purchases
+from similarity.purchases.reading.read import outlines, read_purchases
 from similarity.purchases.shop.catalogue import Catalogue, read_catalogue
 from similarity.tables import File, FileOptions
 from similarity.ui.state import memory, session
@@ -17,7 +17,7 @@ from similarity.ui.state.workspace import Subject
 def purchases(files: tuple[File, ...], reading: Reading) -> Purchases:
     def read() -> Purchases:
         with memory.room_to_read(files):
-            return read_purchases(files[-1], reading)
+            return read_purchases(files, reading)
 
     with st.spinner("Reading the purchases…"):
         return session.remember("purchases", (files, reading), read)
@@ -44,6 +44,6 @@ def check_opens(subject: Subject, file: File) -> None:
     """Raises InputError for a file that no correction could help, such as a PDF."""
     with memory.room_to_read([file]):
         if subject == "purchases":
-            outline(file)
+            outlines(file)
         else:
             documents.outline(file, FileOptions())

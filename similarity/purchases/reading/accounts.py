@@ -1,0 +1,116 @@
+"""Draw up the receipt's line for each file."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date, timedelta
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from similarity.purchases.reading.combine import Fit
+from similarity.purchases.reading.files import OpenFile, Unused
+from similarity.purchases.reading.join import Related
+from similarity.purchases.reading.lines import Draft, Source
+from similarity.purchases.reading.receipt import EMPTY, USED, FileReceipt, Link
+from similarity.tables import listed
+
+NOTABLE_GAP = 7  # days, and more than any gap inside a file
+
+
+def of_lines(
+    draft: Draft, fate: NDArray[np.int8], fit: Fit, returns: Sequence[int]
+) -> tuple[dict[int, FileReceipt], list[str]]:
+    """By each file's place, with notes on the gaps between them."""
+    names = {source.piece.file.place: source.piece.file.name for source in draft.sources}
+    receipts, days, start = {}, {}, 0
+    for source in draft.sources:
+        place, span = source.piece.file.place, slice(start, start + len(source.piece))
+        start = span.stop
+        days[place] = _days(draft.lines[span])
+        receipts[place] = replace(
+            _of_source(source, fate[span]),
+            part="returns" if place in returns else "lines",
+            dates=(days[place][0].item(), days[place][-1].item()) if len(days[place]) else None,
+            apart_from=[names[other] for other in fit.apart.get(place, [])],
+        )
+    usual = max(
+        (np.diff(own).max().item().days for own in days.values() if len(own) > 1), default=0
+    )
+    notes = []
+    for place, (first, last) in _gaps(receipts):
+        receipts[place] = replace(receipts[place], gap=(first, last))
+        if (last - first).days + 1 >= max(NOTABLE_GAP, usual):
+            notes.append(f"No file has sales from {day(first)} to {day(last)}.")
+    return receipts, notes
+
+
+def of_related(table: Related) -> tuple[dict[int, FileReceipt], list[str]]:
+    assert table.key and table.onto
+    link, receipts = Link(table.key, table.onto, sorted(table.unmatched)), {}
+    for piece in table.stack.pieces:
+        file, used = piece.file, int(table.used[piece.span].sum())
+        rows = len(piece) - len(piece.empty)
+        receipts[file.place] = FileReceipt(
+            file.name, table.part, file.outline, rows, used, link=link
+        )
+    name, notes = table.stack.first.name, []
+    if link.unmatched:
+        notes.append(
+            f"Values of “{link.onto}” that are not in “{name}”: {len(link.unmatched):,}, such as "
+            f"{listed(link.unmatched[:3])}. Their lines still count."
+        )
+    if table.repeated:
+        notes.append(
+            f"Values of “{link.key}” that “{name}” has on rows that differ: {table.repeated:,}. "
+            "The last row of each was used."
+        )
+    return receipts, notes
+
+
+def of_unused(file: OpenFile | Unused, why: str) -> FileReceipt:
+    outline = file.outline if isinstance(file, OpenFile) else None
+    return FileReceipt(file.name, "unused", outline, why_unused=why)
+
+
+def day(when: date) -> str:
+    return f"{when.day} {when:%b %Y}"
+
+
+def _of_source(source: Source, fate: NDArray[np.int8]) -> FileReceipt:
+    """A row is used if any of its lines is."""
+    piece, file = source.piece, source.piece.file
+    rows = fate.copy()
+    if piece.row is not None:
+        rows = np.zeros(piece.row.max(initial=-1) + 1, np.int8)
+        np.maximum.at(rows, piece.row, fate)
+    rows[piece.empty] = EMPTY
+    outline = replace(file.outline, columns=[*file.plan.names, *source.joined])
+    return FileReceipt(
+        file.name,
+        "lines",
+        outline,
+        rows_read=int((rows != EMPTY).sum()),
+        rows_used=int((rows == USED).sum()),
+        roles=source.roles,
+        price_per=source.price_per,
+        fate=rows,
+        reopen=file.reopen,
+    )
+
+
+def _days(lines: pd.DataFrame) -> NDArray[np.datetime64]:
+    """The distinct days, in order."""
+    times = lines.date.dropna().unique() if "date" in lines else []
+    return np.unique(np.asarray(times, "M8[s]").astype("M8[D]"))
+
+
+def _gaps(receipts: dict[int, FileReceipt]) -> Iterator[tuple[int, tuple[date, date]]]:
+    """Each file that starts after all the earlier ones have ended, and the days between."""
+    periods = {p: file.dates for p, file in receipts.items() if file.dates and file.part == "lines"}
+    covered, one = None, timedelta(days=1)
+    for place in sorted(periods, key=periods.__getitem__):
+        first, last = periods[place]
+        if covered is not None and (first - covered).days > 1:
+            yield place, (covered + one, first - one)
+        covered = max(last, covered or last)

@@ -1,0 +1,102 @@
+"""Load a group of like files, join what is related to them, and give each column its role."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from similarity.errors import InputError
+from similarity.purchases.reading import join, money, roles, segment_columns, stack
+from similarity.purchases.reading.files import OpenFile
+from similarity.purchases.reading.questions import ColumnsQuestion, propose
+from similarity.purchases.reading.roles import Roles
+from similarity.tables import listed
+
+
+@dataclass(frozen=True, eq=False)
+class Assigned:
+    stack: stack.Stack  # with the joined columns among its own
+    found: Roles
+    prices: list[str]  # the columns that may hold the money
+    discounts: list[str]
+    joined: join.Joined
+
+
+def assign(
+    group: stack.Group, related: list[join.Related], elsewhere: Sequence[str], named: bool
+) -> Assigned:
+    """`elsewhere` are the columns of the other files: a setting may be meant for those."""
+    file = group[0]
+    names, asked = file.plan.names, roles.set_in(file.reading.columns)
+    offered = (
+        roles.offered_by(file.table, names) if file.layout == "lines" else roles.candidates(names)
+    )
+    if not related:  # so that a file that cannot serve is refused before it is loaded
+        fixed = _fixed(file, asked, names, offered, elsewhere)
+        _require(file, {r: some for r, some in (offered | fixed).items() if some}, named)
+    offered["price"] = money.candidates(names)
+    wanted = [name for role, some in offered.items() if role not in asked for name in some]
+    wanted += filter(None, (roles.find(name, names) for some in asked.values() for name in some))
+    if file.layout == "lines":
+        wanted += segment_columns.candidates(file.table, names, file.reading.segments)
+    if related:
+        ontos = [table.stack.first.own.onto or "" for table in related]
+        wanted += [name for name in names if roles.find(name, ontos)] + join.key_candidates(names)
+    loaded = stack.load(group, list(dict.fromkeys(wanted)), named)
+
+    joined = join.join(loaded.columns, related)
+    loaded = replace(loaded, columns=loaded.columns | joined.columns)
+    for role, some in joined.offered.items():
+        offered[role] = offered.get(role, []) + some
+    if "customer" in joined.offered:  # a key to the person comes before the lines' own number
+        offered["customer"].sort(key=lambda name: joined.origin.get(name) != "customers")
+    fixed = _fixed(file, asked, [*names, *joined.columns], offered, elsewhere)
+    offered = {r: [n for n in some if n in loaded.columns] for r, some in offered.items() if some}
+    found = roles.settle(offered, fixed, loaded.columns)
+    _require(file, found, named)
+    busy = {name for some in found.values() for name in some}
+    prices, discounts = (
+        fixed.get(role, [name for name in offered.get(role, []) if name not in busy])
+        for role in roles.BY_MONEY
+    )
+    found = {role: some for role, some in found.items() if role not in roles.BY_MONEY}
+    return Assigned(loaded, found, prices, discounts, joined)
+
+
+def ask(file: OpenFile, problem: str, found: Roles, named: bool) -> ColumnsQuestion:
+    where = f"In “{file.name}”: " if named else ""
+    return ColumnsQuestion(where + problem, propose(file.name, file.written, found))
+
+
+def _fixed(
+    file: OpenFile, asked: Roles, names: Sequence[str], offered: Roles, elsewhere: Sequence[str]
+) -> Roles:
+    """The user's choices. One that names another file's column leaves this file to its own."""
+    fixed = {}
+    for role, some in asked.items():
+        found = [roles.find(name, names) for name in some]
+        missing = [name for name, known in zip(some, found, strict=True) if known is None]
+        if not missing:
+            fixed[role] = [name for name in found if name]
+        elif not (roles.find(missing[0], elsewhere) and offered.get(role)):
+            raise InputError(
+                f"“{file.name}” has no column “{missing[0]}”. Its columns are {listed(names)}."
+            )
+    return fixed
+
+
+def _require(file: OpenFile, found: Roles, named: bool) -> None:
+    """Ask about a file that lacks what the matrix needs."""
+    have = f"The columns are {listed(file.plan.names)}."
+    if not found.keys() & {"product", "product_id"}:
+        problem = (
+            f"The file names no products: no column of product names or codes was found. {have} "
+            "Export the order lines, or choose the column (--product-column) or the layout "
+            "(--layout)."
+        )
+        raise ask(file, problem, found, named)
+    if not found.keys() & {"customer", "order"}:
+        problem = (
+            "The file names no customer and no order, so nothing shows what was bought together. "
+            f"{have} Choose the column (--customer-column or --order-column) or the layout "
+            "(--layout)."
+        )
+        raise ask(file, problem, found, named)

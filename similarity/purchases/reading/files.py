@@ -1,0 +1,153 @@
+"""Open every file and sheet that was given, each under the settings that hold for it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from similarity.errors import InputError
+from similarity.purchases.reading import roles
+from similarity.purchases.reading.layout.choice import open_table
+from similarity.purchases.reading.layout.flat import Plan
+from similarity.purchases.reading.options import FileReading, Layout, Reading
+from similarity.purchases.reading.questions import ColumnsQuestion
+from similarity.purchases.reading.receipt import Outline
+from similarity.purchases.reading.vocabulary import DATA
+from similarity.tables import Contents, Entry, Sources, Table, entries, limits, open_entry
+from similarity.tables.sources import TABLE_ENDINGS
+
+S = TypeVar("S", bound=Struct)
+
+
+@dataclass(frozen=True, eq=False)
+class OpenFile:
+    """One table: a file, or a sheet of a workbook."""
+
+    place: int  # among all the files
+    name: str
+    own: FileReading  # what was set for this file, or for another with its headers
+    reading: Reading  # that, on top of what was set for all
+    written: Table  # under the header that was found
+    table: Table  # as its layout has it, which may be without a header
+    layout: Layout
+    plan: Plan
+    encoding: str | None
+    max_rows: int
+    reopen: Callable[[], Table] = field(repr=False)
+
+    @property
+    def outline(self) -> Outline:
+        table = self.table
+        preview = table.frame(table.sample[:8]).iloc[:, :100]
+        headers = tuple(self.written.names)
+        about = table.sheets, table.sheet, self.encoding, self.layout
+        return Outline(self.name, *about, headers, self.plan.names, preview)
+
+
+@dataclass(frozen=True)
+class Unused:
+    place: int
+    name: str
+    why: str
+
+
+def open_files(sources: Sources, reading: Reading) -> list[OpenFile | Unused]:
+    given, size = entries(sources), 0
+    files: list[OpenFile | Unused] = []
+    for entry in given:
+        own = _own(reading, entry.name, ())
+        try:
+            with naming(entry.name if len(given) > 1 else None):
+                contents = open_entry(entry, _overlaid(reading.file, own.file))
+        except InputError as error:
+            is_table = not entry.found or entry.name.lower().endswith(TABLE_ENDINGS)
+            if len(given) == 1 or (is_table and own.part != "unused"):
+                raise
+            files.append(Unused(len(files), entry.name, str(error.__cause__)))
+            continue
+        if entry.uploaded and len(given) > 1:
+            limits.check_unpacked(size := size + contents.size)
+        alone = len(given) == 1 and len(contents.grids) == 1
+        for sheet in contents.grids:
+            name = entry.name if len(contents.grids) == 1 else f"{entry.name}: {sheet}"
+            with naming(None if alone else name):
+                files.append(_open(len(files), name, entry, contents, sheet, reading, alone))
+    return files
+
+
+@contextmanager
+def naming(name: str | None) -> Iterator[None]:
+    """Say which file a problem is in, where there are several."""
+    try:
+        yield
+    except InputError as error:
+        if name is None or isinstance(error, ColumnsQuestion):
+            raise
+        raise InputError(f"In “{name}”: {error}") from error
+
+
+def _open(
+    place: int,
+    name: str,
+    entry: Entry,
+    contents: Contents,
+    sheet: str | None,
+    reading: Reading,
+    alone: bool,
+) -> OpenFile | Unused:
+    if not alone and not any(map(any, contents.grids[sheet].head)):
+        return Unused(place, name, "It is empty.")
+    options = _overlaid(reading.file, _own(reading, entry.name, ()).file)
+    options = _overlaid(options, _own(reading, name, ()).file)
+    written = contents.table(sheet, options, roles.recognise)
+    own = _own(reading, name, tuple(written.names))
+    whole = replace(
+        reading,
+        file=_overlaid(options, replace(own.file, sheet=sheet)),
+        layout=own.layout or reading.layout,
+        price_per=own.price_per or reading.price_per,
+        columns=_overlaid(reading.columns, own.columns),
+    )
+    table, layout, plan = open_table(written, whole)
+    if not table.sample:
+        if alone:
+            raise InputError("The file has a header but no rows below it.")
+        return Unused(place, name, "It has no rows below its header.")
+    if not alone and any(set(ours) <= set(table.names) for ours in DATA["outputs"]["headers"]):
+        return Unused(place, name, "It holds results, not purchases.")
+    max_rows = limits.UPLOAD_ROWS if entry.uploaded else limits.ROWS
+    reopen = partial(_reopen, entry, whole, table.start)
+    about = written, table, layout, plan, contents.encoding, max_rows, reopen
+    return OpenFile(place, name, own, whole, *about)
+
+
+def _reopen(entry: Entry, reading: Reading, start: int) -> Table:
+    (grid,) = open_entry(entry, reading.file).grids.values()
+    return Table(grid, start)
+
+
+def _own(reading: Reading, name: str, headers: tuple[str, ...]) -> FileReading:
+    """A file's own settings. How to read its columns also comes from any with the same headers."""
+    own = FileReading(name)
+    for other in reading.files:
+        if headers and set(other.headers) == set(headers):
+            part = None if other.part in ("returns", "unused") else other.part
+            own = _overlaid(own, replace(other, name=name, part=part, store=None, file=own.file))
+    for other in reading.files:
+        if other.name == name:
+            own = _overlaid(own, other)
+    return own
+
+
+def _overlaid(below: S, above: S) -> S:
+    """`below`, with whatever `above` has set."""
+    changes: dict[str, Any] = {
+        name: _overlaid(getattr(below, name), value) if isinstance(value, Struct) else value
+        for name, value in asdict(above).items()
+        if value is not None
+    }
+    return replace(below, **changes)

@@ -1,0 +1,86 @@
+"""From the lines that count to the dataset's own table, with its money and its segments."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from similarity.purchases import netting
+from similarity.purchases.reading import money, segment_columns
+from similarity.purchases.reading.lines import Draft
+from similarity.purchases.reading.vocabulary import roles_of
+from similarity.tables import Column, listed
+
+Mask = NDArray[np.bool_]
+SIGNS = {"USD": "$", "US$": "$", "EUR": "€", "Euro": "€", "GBP": "£", "INR": "₹", "BRL": "R$"}
+SIGNS |= {"PLN": "zł", "TRY": "₺", "TL": "₺", "CZK": "Kč"}
+
+
+def dataset_lines(
+    draft: Draft, kept: Mask, asked: tuple[str, ...]
+) -> tuple[pd.DataFrame, tuple[str, ...], list[str]]:
+    """The table, the names of its segment columns, and notes. The draft's table is used up."""
+    lines = pd.DataFrame(index=range(int(kept.sum())))
+    for name in ["product", "buyer", "order", "quantity", "amount", "date", "file", "row"]:
+        if name in draft.lines:  # a column at a time, so that a large table is never held twice
+            lines[name] = pd.Series(draft.lines.pop(name).to_numpy()[kept], copy=False)
+    if "date" in lines and lines.date.isna().all():
+        del lines["date"]
+    if "option" in draft.text:
+        lines["option"] = draft.text["option"].take(kept).categories()
+    notes = _settle_money(lines, draft, kept) if "amount" in lines else []
+
+    segments = {name: column.take(kept) for name, column in draft.segments.items()}
+    segments = {n: c for n, c in segments.items() if segment_columns.has_few_values(n, c, asked)}
+    if "currency" in lines and lines.currency.nunique() > 1:
+        segments = {n: c for n, c in segments.items() if "currency" not in roles_of(n)}
+        segments["Currency"] = _currencies(draft.text["currency"].take(kept), as_signs=False)
+        notes.append(
+            f"The amounts are in {listed(sorted(set(segments['Currency'].text())))}, which cannot "
+            "be added up. To see money, narrow to one currency (--where Currency=...)."
+        )
+    undone = netting.undone(lines) if segments else pd.Series([], dtype=int)
+    for name, column in segments.items():
+        codes = column.codes.copy()
+        codes[undone.index] = codes[undone]  # a return belongs where its purchase does
+        lines[name] = Column(column.values, codes).categories()
+    return lines, tuple(segments), notes
+
+
+def _settle_money(lines: pd.DataFrame, draft: Draft, kept: Mask) -> list[str]:
+    """Give the amounts their sign and their currency, or drop them if too many are missing."""
+    missing = lines.amount.isna() & (lines.quantity > 0)
+    sources = {source.piece.file.place: source for source in draft.sources}
+    without = [
+        sources[place].piece.file.name
+        for place in lines.file[missing].unique()
+        if "price" not in sources[place].roles
+    ]
+    if without or missing.mean() > money.MOST_MISSING:
+        del lines["amount"]
+        lacking = (
+            f"the lines of {listed(without, 3)}"
+            if without
+            else f"{missing.mean():.0%} of the lines"
+        )
+        return [f"No money is shown, as {lacking} have no amount."]
+    lines["amount"] = np.copysign(lines.amount.fillna(0), lines.quantity)
+    lines["currency"] = _currencies(draft.text["currency"].take(kept), as_signs=True).categories()
+    if missing.any():
+        return [f"Lines with no amount, which count as free: {missing.sum():,}."]
+    return []
+
+
+def _currencies(column: Column, as_signs: bool) -> Column:
+    """USD and $ are one currency, and a line that names none is in the only one that others do."""
+    written = column.compact()
+    names = written.values.to_pylist()
+    signs = [SIGNS.get(name, name) for name in names]
+    if len(set(signs) - {""}) == 1:
+        signs = [signs[-1]] * len(signs)
+    if as_signs:
+        return Column.of(signs).take(written.codes)
+    longest = {
+        sign: name
+        for name, sign in sorted(zip(names, signs, strict=True), key=lambda pair: len(pair[0]))
+    }
+    return Column.of([longest[sign] for sign in signs]).take(written.codes)

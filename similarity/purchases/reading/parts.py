@@ -1,0 +1,45 @@
+"""Which of several tables hold the order lines. The rest may be joined to those."""
+
+from similarity.purchases.reading import roles
+from similarity.purchases.reading.files import OpenFile
+from similarity.purchases.reading.stack import Group
+from similarity.purchases.reading.vocabulary import names_product
+from similarity.tables import is_number
+
+_SURELY_LINES = 4
+
+
+def divide(groups: list[Group]) -> tuple[list[Group], list[Group]]:
+    """The groups of files that hold order lines, and the others."""
+    promise = [_promise(group[0]) for group in groups]
+    best = max(promise)
+    lines = [group for group, score in zip(groups, promise, strict=True) if score == best]
+    if best < _SURELY_LINES and lines[0][0].layout == "lines":
+        lines = [max(lines, key=lambda group: sum(len(file.table.sample) for file in group))]
+    return lines, [group for group in groups if group not in lines]
+
+
+def _promise(file: OpenFile) -> int:
+    """Order lines come before a matrix, which beside them is likely a summary of them."""
+    if file.own.part is not None:
+        return _SURELY_LINES if file.own.part in ("lines", "returns") else 0
+    if file.layout != "lines":
+        return 2
+    names = file.plan.names
+    sure = roles.sure_candidates(names)
+    for role, chosen in roles.set_in(file.reading.columns).items():
+        sure.setdefault(role, []).extend(name for name in chosen if roles.find(name, names))
+    buyer = any(not names_product(n) for n in sure.get("order", []) + sure.get("customer", []))
+    named = [n for n in sure.get("product", []) if not _counts_items(file, n)]
+    product = named or sure.get("product_id") or roles.heading_column(file.table)
+    if buyer and (product or sure.get("quantity")):
+        return _SURELY_LINES if product else 3
+    return 1
+
+
+def _counts_items(file: OpenFile, name: str) -> bool:
+    """A table of orders may say how many items each has, under the heading Items."""
+    if name not in file.table.names or not name.lower().endswith("s"):
+        return False
+    place = file.table.names.index(name)
+    return all(len(row[place]) < 3 and is_number(row[place] or "0") for row in file.table.sample)

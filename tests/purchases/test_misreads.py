@@ -1,0 +1,138 @@
+"""Columns and labels that look like what they are not."""
+
+import pytest
+
+from similarity import InputError, Reading, read_purchases
+from similarity.purchases.reading.questions import ColumnsQuestion
+from tests.helpers import INPUTS, baskets, file, quantities, read, shop
+
+
+@pytest.mark.parametrize(
+    ("name", "right"),
+    [
+        ("voided_lines", {"Soup": 2, "Bread": 1, "Salad": 1}),
+        ("refund_by_payment", {"Soup": 1, "Bread": 1, "Salad": 0}),
+        ("whole_prices", {"Tasse": 7, "Löffel": 6, "Kanne": 1}),
+        ("code_column_all_na", {"Soup": 2, "Rice": 3, "Tofu": 1}),
+        ("dutch_headers", {"Mok": 3, "Thee": 1, "Pot": 0}),
+        ("unknown_product_noun", {"Funghi": 2, "Diavola": 3, "Bianca": 1}),
+        (
+            "books_named_like_charges",
+            {"The High Commission": 3, "Shipping - A History": 3, "Garden Birds": 3},
+        ),
+    ],
+)
+def test_quantities(name, right):
+    assert quantities(read_purchases(INPUTS / f"{name}.csv")) == right
+
+
+def test_postage_is_no_order_and_a_customers_type_is_no_customer():
+    assert len(baskets(read_purchases(INPUTS / "postage_as_order.csv"))) == 6
+    purchases = read_purchases(INPUTS / "customer_type_as_customer.csv")
+    assert (purchases.bases, purchases.segments) == (["order"], {"Customer": ["new", "returning"]})
+
+
+@pytest.mark.parametrize("without", [{}, {"store": ""}, {"date": ""}])
+def test_a_reused_order_number_is_two_orders_unless_the_user_says_not(without):
+    text = (INPUTS / "order_numbers_reused.csv").read_bytes()
+    purchases = read(text, columns=without)
+    assert set(baskets(purchases)) == {"Dog food Leash", "Lipstick Mascara"}
+    assert "--no-split-orders" in purchases.receipt.notes[0]
+    assert len(set(baskets(read(text, cleaning={"split_orders": False})))) == 3
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "customer,store\n1,Mug,x,North\n1,Tea,x,South\n",
+        "date,store\n1,Mug,2025-01-01 10:30,North\n1,Tea,2025-01-01 10:30,South\n",
+        "customer,date\n1,Mug,x,2025-01-01\n1,Tea,x,2025-04-01\n",
+    ],
+)
+def test_one_order_may_come_from_two_stores_or_on_two_days(rows):
+    assert baskets(read("order,product," + rows)) == ["Mug Tea"]
+
+
+def test_a_refund_may_name_its_order():
+    text = "receipt,item,qty,original receipt\n1,Mug,2,\n2,Mug,1,\n3,Mug,-1,1\n"
+    assert read(text).bought.quantity.tolist() == [1, 1]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Número do pedido,Cliente,Código do produto,Nome do produto,Quantidade,Data,Preço",
+        "Numero ordine,Cliente,Codice articolo,Descrizione,Quantità,Data,Prezzo",
+        "Bestelnummer,Klantnummer,Artikelcode,Productnaam,Aantal,Besteldatum,Prijs",
+        "Numer zamówienia,Klient,Kod produktu,Nazwa produktu,Ilość,Data sprzedaży,Cena",
+    ],
+)
+def test_more_languages(header):
+    roles = read(f"{header}\n1,x,P1,Mug,2,2025-01-01,3\n1,x,P2,Tea,1,2025-01-01,4\n").receipt.roles
+    wanted = "order", "customer", "product_id", "product", "quantity", "date", "price"
+    assert [roles[role][0] for role in wanted] == header.split(",")
+
+
+def test_a_title_that_reads_as_a_charge_stays_if_it_sells_as_products_do():
+    text = "order,product\n1,The High Commission\n2,Birds\n2,Gift wrap fee\n3,Birds\n"
+    assert list(quantities(read(text))) == ["Birds", "The High Commission"]
+    coded = "order,sku,product\n1,B1,Birds\n1,B2,Delivery\n1,,Shipping\n1,B3,Postage\n"
+    assert list(quantities(read(coded))) == ["Birds", "Delivery"]
+
+
+def test_a_tills_placeholder_is_no_product_and_can_be_restored():
+    text = "Transaction,Item\n1,Bread\n1,NONE\n2,Coffee\n"
+    assert read(text).receipt.not_products == {"NONE": 1}
+    assert "NONE" in quantities(read(text, cleaning={"keep": ["NONE"]}))
+
+
+def test_addresses_are_customers_and_never_products():
+    text = "who,product\na@example.com,Mug\na@example.com,Tea\n"
+    assert read(text).receipt.roles["customer"] == ["who"]
+    with pytest.raises(ColumnsQuestion):
+        read("order,item\n1,a@example.com\n1,b@example.com\n")
+
+
+def confirmed(text):
+    with pytest.raises(ColumnsQuestion) as asked:
+        read(text)
+    return asked.value, read_purchases(file(text), Reading(files=(asked.value.proposed,)))
+
+
+@pytest.mark.parametrize("header", [["q", "w", "e", "r", "t"], False])
+def test_roles_are_proposed_from_the_values_and_used_once_confirmed(header):
+    question, purchases = confirmed(shop(40).to_csv(index=False, header=header))
+    assert purchases.totals.equals(read_purchases(shop(40)).totals)
+    assert purchases.bases == ["order", "customer"] and purchases.period
+    assert "--product-column" in str(question)
+
+
+def test_numbers_with_no_header_get_a_question_and_payments_a_refusal():
+    assert len(confirmed((INPUTS / "numbers_no_header.tsv").read_text())[1].products) == 3
+    with pytest.raises(InputError, match="names no products") as refused:
+        read_purchases(INPUTS / "no_products.csv")
+    assert "suggest" not in str(refused.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "odd"),
+    [
+        ("order,item\n1,2025-01-01\n1,2025-01-02\n", "dates"),
+        ("order,item\n1,$4.50\n1,$2.00\n", "prices"),
+        ("order,item\n" + "".join(f"{n},Sale\n" for n in range(100)), "one product"),
+        ("order,item\n" + "".join(f"1,P{n}\n" for n in range(100)), "one order"),
+    ],
+)
+def test_what_does_not_look_like_purchases_is_asked_about_until_it_is_confirmed(text, odd):
+    with pytest.raises(ColumnsQuestion, match=odd):
+        read(text)
+    assert read(text, columns={"product": "item", "order": "order"}).receipt.rows_used
+
+
+def test_a_likely_quantity_date_or_status_that_goes_unused_is_named():
+    text = "order,product,ile,kiedy,co\n1,Mug,1,2025-01-01,ok\n1,Tea,3,2025-01-01,ok\n"
+    text += "2,Mug,1,2025-01-02,cancelled\n"
+    notes = read(text).receipt.notes
+    assert [note.split("”")[0][1:] for note in notes] == ["ile", "kiedy", "co"]
+    assert read(text, columns={"quantity": "ile", "date": "", "status": ["co"]}).receipt.notes == []
+    assert read("order,line,product\n1,1,Mug\n1,2,Tea\n2,1,Mug\n").receipt.notes == []
