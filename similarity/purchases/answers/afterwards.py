@@ -147,9 +147,9 @@ def _ranked(table: pd.DataFrame, row: int, cohort: int, top: int) -> pd.DataFram
 def _summary(table: pd.DataFrame, name: str, cohort: int, too_recent: int, days: int) -> str:
     window = words.counted(days, "day")
     if not cohort and too_recent:
-        return f"Nobody has had {window} since first buying {name}. Try fewer days."
+        return f"Nobody has had {window} since first buying {name}. Try fewer days, or a longer period."
     if not cohort:
-        return f"No known customer bought {name}. A guest cannot be seen to come back."
+        return f"No known customer bought and kept {name}. A guest cannot be seen to come back."
     again = table[table.again].iloc[0]
     text = f"Of {words.counted(cohort, 'customer')} who bought {name}, "
     if again.buyers:

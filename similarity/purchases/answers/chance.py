@@ -34,22 +34,29 @@ class Chance:
         orders[self._places.searchsorted(self._sizes)] = self._orders
         self._shares = _fitted(counts, products, self._places, orders)
 
-    def of_joining(self, products: Any, places: Any) -> NDArray[np.float64]:
-        """Products × orders: the chance of being in an order that has so many places left."""
-        columns = self._places.searchsorted(np.maximum(places, 0))
-        return np.asarray(self._shares[self._class[products]].take(columns, axis=1))
+    def of_joining(self, products: Any, members: Any, sizes: Any) -> NDArray[np.float64]:
+        """Products × sizes: the chance that each is in an order which holds its row of members."""
+        places = np.maximum(sizes - members.shape[1], 0)
+        # The members no longer compete for the places that are left.
+        rivals = places - sum(self._share(member, places) for member in members.T)
+        chances = self._share(products, places) * places / np.maximum(rivals, 1e-9)
+        return np.asarray(np.minimum(chances, 1))
 
     def of_meeting(self, sets: NDArray[np.intp]) -> NDArray[np.float64]:
         """For each row of products, the orders that would hold them all."""
         rarest_first = np.take_along_axis(sets, self.counts[sets].argsort(axis=1), axis=1)
         expected = np.zeros(len(sets))
-        step = max(BLOCK // max(len(self._sizes), 1), 1)
+        step = max(BLOCK // max(len(self._places), 1), 1)
         for start in range(0, len(sets), step):
-            shares = np.ones(1)
-            for taken, members in enumerate(rarest_first[start : start + step].T):
-                shares = shares * self.of_joining(members, self._sizes - taken)
-            expected[start : start + step] = shares @ self._orders
+            some, chances = rarest_first[start : start + step], np.ones(1)
+            for taken in range(sets.shape[1]):
+                chances = chances * self.of_joining(some[:, taken], some[:, :taken], self._sizes)
+            expected[start : start + step] = chances @ self._orders
         return expected
+
+    def _share(self, products: Any, places: Any) -> NDArray[np.float64]:
+        columns = self._places.searchsorted(places)
+        return np.asarray(self._shares[self._class[products]].take(columns, axis=1))
 
 
 def luck(hits: Any, trials: Any, expected: Any, buyers: Any) -> NDArray[np.float64]:
@@ -77,7 +84,7 @@ def _fitted(
     """Counts × sizes, given how many products have each count and how many orders each size."""
     everywhere = (counts > 0) & (counts == orders.sum())
     left = (sizes - products[everywhere].sum()).clip(min=0)
-    products = np.where(everywhere, 0, products)
+    counts, products = counts * ~everywhere, products * ~everywhere
     appeal, room = counts / max(counts @ products, 1), left.astype(float)
 
     def shares() -> NDArray[np.float64]:

@@ -66,4 +66,4 @@ def too_thin(purchases: Purchases) -> Thin | None:
     for level, things in COARSER.items():
         if level in purchases.levels:
             return Thin(f"{problem} Try counting {things}.", level)
-    return Thin(f"{problem} A longer period, or a category column, would show more.", None)
+    return Thin(f"{problem} More sales, or a category column, would show more.", None)

@@ -74,7 +74,10 @@ def instead(
     missing = "" if purchases.has_money else f"{gaps.no_money(purchases)} Prices are not compared."
     if product is None:
         products = words.counted(len(rows), "product")
-        summary = f"There is a stand-in for {table.product_id.nunique():,} of {products}."
+        served = table.product_id[table.caution != BY_CHANCE].nunique()
+        summary = f"There is a likely stand-in for {served:,} of {products}."
+        if not served:
+            summary = "No product has a clear stand-in."
         return Instead(table, summary, len(matrix.codes), missing)
     summary = _summary(purchases, table, rows[0], at_stake[rows[0]])
     return Instead(table, summary, int(matrix.counts[rows[0]]), missing, float(at_stake[rows[0]]))
@@ -207,5 +210,5 @@ def _summary(purchases: Purchases, table: pd.DataFrame, row: int, at_stake: floa
         when = ""
         if purchases.period and purchases.period[0] < _lately(purchases).date():
             when = f" in the last {ON_SALE_DAYS} days"
-        text += f" At stake is the {words.money(at_stake, purchases.currency)} that it took{when}."
+        text += f" It took {words.money(at_stake, purchases.currency)}{when}, which is what is at stake."
     return text

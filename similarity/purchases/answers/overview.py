@@ -53,6 +53,7 @@ def overview(purchases: Purchases, progress: Progress | None = None) -> Overview
             _returning(purchases),
             _single_orders(purchases),
             _few_earn_most(purchases),
+            None if bundle else _commonest_partner(purchases),
         ]
     stage(progress, 0, 1)(1)
     found = tuple(finding for finding in findings if finding)[:MOST_FINDINGS]
@@ -100,7 +101,7 @@ def _best_seller(purchases: Purchases) -> Finding:
         text = f"{product['name']} took the most: {taken}, {share} of revenue."
     else:
         noun = purchases.bases[-1]
-        text = f"No product reached more {noun}s than {product['name']}, with {sold.buyers:,}."
+        text = f"No product reached more {noun}s than {product['name']}, with {sold.buyers:,.0f}."
     stand_ins = instead(purchases, product.id, 1).table
     if len(stand_ins) and not stand_ins.caution.iloc[0]:
         text += f" If it runs out, the closest thing on sale is {stand_ins.similar.iloc[0]}."
@@ -164,22 +165,42 @@ def _single_orders(purchases: Purchases) -> Finding | None:
     row = int(alone.argmax())
     product = purchases.products.iloc[row]
     verb = "had" if by == "order" else "bought"
-    text = (
-        f"{words.percent(single.mean())} of {by}s {verb} only one product. None sold alone more "
-        f"often than {product['name']} ({words.counted(alone[row], by)})."
-    )
-    buyers = matrix.owners[single & (matrix.quantities[[row]].toarray()[0] > 0)]
+    text = f"{words.percent(single.mean())} of {by}s {verb} only one product."
+    buyers = matrix.owners[single]
+    if alone[row] > 1:
+        text += f" {product['name']} sold alone most often: {alone[row]:,} times."
+        buyers = matrix.owners[single & (matrix.quantities[[row]].toarray()[0] > 0)]
     return Finding("Room to add something", text, "together", len(np.unique(buyers)), product.id)
 
 
 def _few_earn_most(purchases: Purchases) -> Finding | None:
-    if not purchases.revenue or purchases.revenue < 0:
-        return None
-    sold = by_product(purchases).sort_values("revenue", ascending=False, kind="stable")
-    few = int((sold.revenue.cumsum() < purchases.revenue / 2).sum()) + 1
+    column, what = ("revenue", "revenue") if purchases.revenue else ("quantity", "units sold")
+    sold = by_product(purchases).sort_values(column, ascending=False, kind="stable")
+    few = int((sold[column].cumsum() < sold[column].sum() / 2).sum()) + 1
     if few == 1:  # the best-seller has its own finding
         return None
     products = words.counted(np.count_nonzero(sold.buyers), "product")
-    text = f"{few:,} of {products} bring in half the revenue. Each should have a stand-in."
+    text = f"{few:,} of {products} account for half the {what}. Each should have a stand-in."
     second = purchases.products.id.iloc[sold.index[1]]
-    return Finding("Where the money is", text, "instead", purchases.bought.buyer.nunique(), second)
+    return Finding("The few that matter", text, "instead", purchases.bought.buyer.nunique(), second)
+
+
+def _commonest_partner(purchases: Purchases) -> Finding | None:
+    """For a file in which no pair stands out."""
+    by = basket(purchases)
+    matrix = purchases.matrix(by)
+    held, row = matrix.quantities > 0, int(matrix.counts.argmax())
+    together = held @ held[[row]].toarray()[0].astype(np.intp)
+    together[row] = 0
+    other = int(together.argmax())
+    if together[other] < 2:
+        return None
+    names = purchases.products.name
+    text = (
+        f"{names.iloc[row]} goes most often with {names.iloc[other]} "
+        f"({words.counted(together[other], by)}), but that could be chance."
+    )
+    buyers = np.unique(matrix.owners[held[[row, other]].toarray().all(axis=0)])
+    return Finding(
+        "No clear pairs yet", text, "together", len(buyers), purchases.products.id.iloc[row]
+    )

@@ -67,7 +67,7 @@ def _grown(
         starts = np.flatnonzero(np.diff(owners, prepend=-1))
         buyers = np.logical_or.reduceat(joins, starts, axis=1).sum(axis=1)
         sizes, orders = np.unique(matrix.sizes[holders], return_counts=True)
-        anyway = linked.chance.of_joining(candidates, sizes - len(members)) @ orders
+        anyway = linked.chance.of_joining(candidates, members[None], sizes) @ orders
         belongs = (buyers >= FEWEST_BUYERS) & (together >= LEAST_LIFT * anyway)
         belongs &= luck(together, len(holders), anyway, buyers) <= linked.bar
         if not belongs.any():

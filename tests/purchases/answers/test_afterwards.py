@@ -58,6 +58,6 @@ def test_in_shuffled_data_the_usual_share_is_the_share():
 
 def test_too_long_a_wait_and_too_few_columns(tea_shop):
     found = afterwards(tea_shop, "P00", 10**12)
-    assert found.table.empty and found.summary.endswith("Try fewer days.")
+    assert found.table.empty and found.summary.startswith("Nobody has had")
     with pytest.raises(InputError, match="no customers or dates"):
         afterwards(planted.read(planted.background(50), ["customer", "date"]), "P00")

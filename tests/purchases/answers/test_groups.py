@@ -28,6 +28,12 @@ def test_shuffled_data_has_no_groups(tea_shop, seed):
     assert found.summary.startswith("There are no groups")
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_few_products_that_fill_every_order_make_no_group(seed):
+    cafe = planted.read(planted.background(4000, 6))
+    assert groups(planted.shuffled(cafe, seed)).table.empty
+
+
 def test_online_retail(retail):
     found = groups(retail)
     assert len(found.table) > 2000 and found.groups.name.is_unique

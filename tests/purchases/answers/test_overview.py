@@ -90,7 +90,16 @@ def test_a_small_file_gets_what_is_possible(without, missing):
 def test_the_five_products():
     purchases = read_purchases(ROOT / "data" / "five_products.csv")
     assert all(answer.summary.endswith(".") for answer in every_answer(purchases))
-    assert overview(purchases).findings
+    findings = overview(purchases).findings
+    assert findings[0].sentence == "No product reached more customers than Teapot, with 4."
+    assert len(findings) == 3
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_file_of_one_line():
+    purchases = planted.read(planted.background(5).head(1))
+    assert all(answer.summary for answer in every_answer(purchases))
+    assert [finding.buyers for finding in overview(purchases).findings] == [1, 1]
 
 
 def test_two_currencies_are_never_added(tea_shop):
