@@ -15,7 +15,7 @@ from scipy import linalg
 from similarity.purchases.answers import recency
 from similarity.purchases.answers.remembered import per_dataset
 from similarity.purchases.dataset import Purchases
-from similarity.vectors import Matrix, with_values
+from similarity.vectors import Matrix, pattern, with_values
 
 CORE = 2000
 RIDGE = 400.0  # buyers' worth of doubt about every weight
@@ -40,17 +40,21 @@ class Model:
 @per_dataset
 def histories(purchases: Purchases) -> Histories:
     bought = purchases.bought
-    # Without orders, `order` holds the customer, and only dates can tell their visits apart.
-    visit = ["order", "date"] if "order" not in purchases.bases and "date" in bought else ["order"]
-    lines = bought.drop_duplicates([*visit, "product"])
-    cells = lines.buyer.to_numpy(), lines["product"].to_numpy()
-    shape = len(purchases.buyers), len(purchases.products)
-    times = Matrix((np.ones(len(lines)), cells), shape=shape)
-    lately = Matrix((_freshness(lines), cells), shape=shape)
+    visit = bought["order"].to_numpy()
+    if "order" not in purchases.bases and "date" in bought:  # only dates tell visits apart
+        visit = bought.groupby(["buyer", "date"], dropna=False).ngroup().to_numpy()
+    count = visit.max(initial=-1) + 1
+    cells = visit, bought["product"].to_numpy()
+    baskets = pattern(Matrix((np.ones(len(visit)), cells), shape=(count, len(purchases.products))))
+    buyer, freshness = np.zeros(count, np.int32), np.zeros(count)
+    buyer[visit] = bought.buyer.to_numpy()
+    np.maximum.at(freshness, visit, _freshness(bought))
+    made = np.flatnonzero(freshness)
+    visits = Matrix((freshness[made], (buyer[made], made)), shape=(len(purchases.buyers), count))
+    times, lately = ((v @ baskets).sorted_indices() for v in (pattern(visits), visits))
 
-    visits = np.bincount(lines.drop_duplicates(visit).buyer, minlength=shape[0])
-    on_later_visits = times.sum(axis=1) @ (1 - 1 / visits.clip(min=1))
-    repeats = len(lines) - times.nnz
+    on_later_visits = times.sum(axis=1) @ (1 - 1 / np.diff(visits.indptr).clip(min=1))
+    repeats = baskets.nnz - times.nnz
     return Histories(times, lately, float((repeats + 1) / (on_later_visits + 2)))
 
 
@@ -63,7 +67,7 @@ def model(purchases: Purchases) -> Model:
     gram = (tastes.T @ tastes).toarray()
     strangers = gram == 0
     gram[np.diag_indices_from(gram)] += RIDGE
-    inverse = linalg.cho_solve(linalg.cho_factor(gram, overwrite_a=True), np.eye(len(core)))
+    inverse = _inverse(gram)
     inverse /= -inverse.diagonal()
     weights = inverse.astype(np.float32, order="C")
     np.fill_diagonal(weights, 0)
@@ -76,12 +80,23 @@ def taste(lately: Matrix) -> Matrix:
     return with_values(lately, lately.data.clip(max=1))
 
 
+def _inverse(gram: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Of a positive definite matrix, which it overwrites: a third of a general inverse's work."""
+    if not len(gram):
+        return gram
+    factor = linalg.cholesky(gram.T, overwrite_a=True, check_finite=False)
+    upper = linalg.lapack.dpotri(factor, overwrite_c=True)[0]
+    upper += np.triu(upper, 1).T
+    return np.asarray(upper)
+
+
 def _freshness(lines: pd.DataFrame) -> NDArray[np.float64]:
     """Halves over about a third of the period, so that years of slow trade are not forgotten."""
     weights = np.ones(len(lines))
     if "date" in lines and lines.date.count():
         dated = lines.date.notna().to_numpy()
-        age = recency.ages(lines.date[dated])[1]
+        dates = lines.date.to_numpy()[dated]
+        age = recency.ages(dates, recency.last_day(dates))
         half_life = max(SHORTEST_HALF_LIFE, float(np.median(age)) * 2 / 3)
         weights[dated] = recency.fading(age, half_life)
         weights[~dated] = np.median(weights[dated])

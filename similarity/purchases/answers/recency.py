@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from similarity.purchases.answers.remembered import per_dataset
@@ -15,6 +14,9 @@ STEADYING = 3  # sales added to both sides of a pace, so that one or two cannot 
 STRAY_GAP, STRAY_SHARE = 31, 0.01  # so few sales, so many days after the rest, are misdated
 SECONDS_A_DAY = 86_400
 STEP = 2.0**-20  # weights in these steps add exactly, so the order of the rows cannot matter
+PART = 2**16  # lines at a time: large files would spend longer getting memory than using it
+
+Dates = NDArray[np.datetime64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,42 +32,57 @@ class Sales:
 @per_dataset
 def sales(purchases: Purchases) -> Sales:
     bought, count = purchases.bought, len(purchases.products)
-    if "date" not in bought or not bought.date.count():
-        return Sales(None, np.zeros(count), np.full(count, np.nan), np.zeros(count, np.int64))
-    products, dates, undated = bought["product"].to_numpy(), bought.date, bought.date.isna()
+    sold, recent = np.zeros(count), np.zeros(count)
+    dates = bought.date.to_numpy() if "date" in bought else np.zeros(0, "M8[s]")
+    products, undated = bought["product"].to_numpy(), np.isnat(dates)
+    if undated.all():
+        return Sales(None, recent, np.full(count, np.nan), np.zeros(count, np.int64))
     of_undated = products[undated]
     if len(of_undated):
         products, dates = products[~undated], dates[~undated]
-    today, age = ages(dates)
 
-    sold = np.bincount(products, minlength=count)
-    recent = np.bincount(products, fading(age, HALF_LIFE), count).astype(np.float64)
+    today, idle = last_day(dates), np.full(count, np.iinfo(np.int64).max)
+    for part in _parts(dates):
+        product, age = products[part].astype(np.intp), ages(dates[part], today)
+        np.add.at(sold, product, 1.0)
+        np.add.at(recent, product, fading(age, HALF_LIFE))
+        np.minimum.at(idle, product, age)
+    idle[sold == 0] = idle[of_undated] = 0
     expected = sold * recent.sum() / sold.sum()
-    idle = np.where(sold > 0, age.max(), 0)
-    np.minimum.at(idle, products, age)
-    idle[of_undated] = 0
-    return Sales(today, recent, (recent + STEADYING) / (expected + STEADYING), idle)
+    return Sales(today.item(), recent, (recent + STEADYING) / (expected + STEADYING), idle)
 
 
-def ages(dates: "pd.Series[pd.Timestamp]") -> tuple[date, NDArray[np.int64]]:
-    """The last day of trade, and how many days before it each date is. None may be missing.
+def last_day(dates: Dates) -> np.datetime64:
+    """The last day of trade. No date may be missing.
 
-    Stray dates far beyond the rest count as that day, or one mistyped year would make every
-    product look long unsold.
+    Stray dates far beyond the rest are passed over, or one mistyped year would make every product
+    look long unsold.
     """
-    days = dates.to_numpy("M8[s]").view(np.int64) // SECONDS_A_DAY
-    first = days.min()
-    days -= first
-    daily = np.bincount(days)
+    first, last = _days(np.array([dates.min(), dates.max()]))
+    daily = np.zeros(last - first + 1, np.int64)
+    for part in _parts(dates):
+        daily += np.bincount(_days(dates[part]) - first, minlength=len(daily))
     trading = np.flatnonzero(daily)
-    few_follow = len(days) - np.cumsum(daily[trading]) <= STRAY_SHARE * len(days)
+    few_follow = len(dates) - np.cumsum(daily[trading]) <= STRAY_SHARE * len(dates)
     gap_follows = np.append(np.diff(trading) > STRAY_GAP, True)
-    last = trading[np.argmax(few_follow & gap_follows)]
-    np.subtract(last, days, out=days)
-    return np.datetime64(int(first + last), "D").item(), days.clip(min=0, out=days)
+    return np.datetime64(int(first + trading[np.argmax(few_follow & gap_follows)]), "D")
+
+
+def ages(dates: Dates, today: np.datetime64) -> NDArray[np.int64]:
+    """In whole days. A stray later date counts as today."""
+    return np.maximum(today.astype(np.int64) - _days(dates), 0)
 
 
 def fading(age: NDArray[np.int64], half_life: float) -> NDArray[np.float64]:
     """1 for today, halving with each half-life, and never quite 0."""
     by_age = 0.5 ** (np.arange(age.max(initial=0) + 1) / half_life)
     return np.asarray((np.ceil(by_age / STEP) * STEP)[age])
+
+
+def _days(dates: Dates) -> NDArray[np.int64]:
+    """Since 1970, several times as fast as NumPy's cast to days."""
+    return dates.astype("M8[s]", copy=False).view(np.int64) // SECONDS_A_DAY
+
+
+def _parts(dates: Dates) -> list[slice]:
+    return [slice(start, start + PART) for start in range(0, len(dates), PART)]
