@@ -22,6 +22,7 @@ def recommend(
     top: int = 10,
     by: Basis | None = None,
     score: Score = "damped",
+    fill: bool = False,
 ) -> pd.DataFrame:
     """The products most like one product (by code or name), or most like each, with the evidence.
 
@@ -31,7 +32,9 @@ def recommend(
     """
     settings = changed(Settings(), top=top, scoring={"by": by, "score": score})
     recommender = Recommender(read_purchases(source), settings.scoring)
-    return recommender.table(top) if product is None else recommender.similar(product, top)
+    if product is None:
+        return recommender.table(top, fill=fill)
+    return recommender.similar(product, top, fill=fill)
 
 
 def nearest_documents(

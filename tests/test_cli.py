@@ -11,7 +11,7 @@ import pytest
 from similarity import Settings
 from similarity.cli import main
 from similarity.purchases.reading.corrections import pinned
-from tests.helpers import EXPORTS, read, shop
+from tests.helpers import EXPORTS, read, seasonal_shop, shop
 
 PLAIN = EXPORTS / "plain_order_lines.csv"
 
@@ -68,6 +68,17 @@ def test_baskets_and_customers(run):
         == "Café Crème Beans"
     )
     assert len({row["customer"] for row in rows(run("customers", PLAIN, "--top", 1))}) == 12
+
+
+def test_holding_back_restoring_and_filling(run, tmp_path):
+    seasonal_shop().to_csv(path := tmp_path / "shop.csv", index=False)
+    assert [row["name"] for row in rows(run("recommend", path, "--held-back"))] == ["Item 02"]
+    one = "recommend", path, "--for", "Item 00"
+    assert "Item 02" not in run(*one) and "Item 02" in run(*one, "--restore", "Item 02")
+    (settings := tmp_path / "settings.toml").write_text("version = 2\nfill = true")
+    short = *one, "--min-shared", 10, "--settings", settings
+    assert [row["filled"] for row in rows(run(*short))] == ["false"] + ["true"] * 9
+    assert len(rows(run(*short, "--no-fill"))) == 1
 
 
 def test_inspect(run, tmp_path):

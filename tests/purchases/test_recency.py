@@ -30,7 +30,7 @@ def test_what_has_stopped_selling_is_held_back_counted_and_restored(purchases):
     )
     last = seasonal_shop().query("product == 'Item 02'").date.max()
     table = held_back.products(recommender)
-    assert table[["name", "last_sold"]].values.tolist() == [["Item 02", pd.Timestamp(last)]]
+    assert table[["name", "last_sold"]].values.tolist() == [["Item 02", last]]
     assert held_back.from_list(recommender, "Item 00", 2).name.tolist() == ["Item 02"]
     assert held_back.from_list(recommender, "Item 09", 2).empty
 

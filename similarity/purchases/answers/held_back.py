@@ -46,8 +46,9 @@ def with_stopped(recommender: Recommender) -> Ranking:
 def _table(recommender: Recommender, rows: NDArray[np.intp]) -> pd.DataFrame:
     purchases, sales = recommender.purchases, recommender.sales
     found = recommender.products[["id", "name"]].take(rows).reset_index(drop=True)
+    last_sold = np.datetime64(sales.today, "D") - sales.idle_days[rows].astype("m8[D]")
     return found.assign(
-        last_sold=np.datetime64(sales.today, "D") - sales.idle_days[rows].astype("m8[D]"),
+        last_sold=pd.Series(last_sold.astype(str), dtype="str"),
         orders=purchases.matrix(purchases.bases[0]).counts[rows],
         restored=recommender.restored[rows],
     )

@@ -49,7 +49,8 @@ def sales(purchases: Purchases) -> Sales:
         np.minimum.at(idle, product, age)
     idle[sold == 0] = idle[of_undated] = 0
     expected = sold * recent.sum() / sold.sum()
-    return Sales(today.item(), recent, (recent + STEADYING) / (expected + STEADYING), idle)
+    pace = (recent + STEADYING) / (expected + STEADYING)
+    return Sales(date.fromisoformat(str(today)), recent, pace, idle)
 
 
 def last_day(dates: Dates) -> np.datetime64:
@@ -70,7 +71,7 @@ def last_day(dates: Dates) -> np.datetime64:
 
 def ages(dates: Dates, today: np.datetime64) -> NDArray[np.int64]:
     """In whole days. A stray later date counts as today."""
-    return np.maximum(today.astype(np.int64) - _days(dates), 0)
+    return np.asarray(np.maximum(today.astype(np.int64) - _days(dates), 0))
 
 
 def fading(age: NDArray[np.int64], half_life: float) -> NDArray[np.float64]:

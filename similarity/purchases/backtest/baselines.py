@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from similarity.purchases.answers import recency
-from similarity.purchases.answers.offer_scores import holds
 from similarity.purchases.dataset import Purchases
 from similarity.vectors import Matrix, best_in_rows, with_values
 
@@ -27,16 +26,13 @@ def sellers(train: Purchases) -> dict[str, NDArray[np.intp]]:
 
 def first_not_in(ranked: NDArray[np.intp], barred: Matrix) -> NDArray[np.intp]:
     """For each row of `barred`, the first K of the ranked products that it does not hold."""
-    lists = np.full((barred.shape[0], K), -1)
-    lengths = np.zeros(len(lists), np.intp)
-    for product in ranked:
-        short = np.flatnonzero(lengths < K)
-        if not len(short):
-            break
-        rows = short[~holds(barred[short], np.full((len(short), 1), product))[:, 0]]
-        lists[rows, lengths[rows]] = product
-        lengths[rows] += 1
-    return lists
+    by_rank = barred[:, ranked].sorted_indices()
+    rows = np.repeat(np.arange(barred.shape[0]), np.diff(by_rank.indptr))
+    free_before = by_rank.indices - (np.arange(by_rank.nnz) - by_rank.indptr[rows])
+    # The k-th free product lies k places down, and one more for each barred product before it.
+    skipped = [np.bincount(rows[free_before <= k], minlength=barred.shape[0]) for k in range(K)]
+    places = np.arange(K) + np.column_stack(skipped)
+    return np.asarray(np.append(ranked, -1)[places.clip(max=len(ranked))])
 
 
 def own_history(times: Matrix, ranked: NDArray[np.intp]) -> NDArray[np.intp]:
