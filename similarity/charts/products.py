@@ -48,12 +48,19 @@ def hit_rates(results: Sequence[Result]) -> go.Figure:
     whole = go.Bar(
         name="Any product",
         x=[r.hit_rate for r in results],
-        marker={"color": colours, "opacity": 0.35},
+        marker={"color": colours},
+        opacity=0.35,
+    )
+    intervals = go.Scatter(
+        x=[r.hit_rate for r in results],
+        mode="markers",
+        marker={"color": theme.QUERY},
         error_x={
             "array": [r.high - r.hit_rate for r in results],
             "arrayminus": [r.hit_rate - r.low for r in results],
-            "color": NEUTRAL,
+            "color": theme.QUERY,
         },
+        name="95% interval",
     )
     beyond = go.Bar(
         name="Not counting the 10 best-sellers",
@@ -74,5 +81,5 @@ def hit_rates(results: Sequence[Result]) -> go.Figure:
         "xaxis": axis,
         "yaxis": {"autorange": "reversed", "automargin": True, "fixedrange": True},
     }
-    figure = go.Figure([whole, beyond], layout)
+    figure = go.Figure([whole, beyond, intervals], layout)
     return figure.update_traces(y=names, orientation="h", hovertemplate="%{x:.1%}<extra></extra>")

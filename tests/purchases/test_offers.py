@@ -41,6 +41,16 @@ def test_a_repeat_purchase_says_so():
     assert found.reason.tolist() == [*["bought before"] * 2, "goes with their purchases"]
 
 
+def test_repeats_that_chance_explains_are_no_loyalty():
+    customers, chosen = np.arange(3000) % 300, np.random.default_rng(0).integers(8, size=3000)
+    loyalties = [
+        histories.histories(read_purchases(pd.DataFrame(lines))).loyalty
+        for products in (chosen, customers % 8)
+        for lines in [{"order": np.arange(3000), "customer": customers, "product": products}]
+    ]
+    assert loyalties == pytest.approx([0, 1], abs=0.05)
+
+
 def test_scores_are_ridge_regressions_and_because_is_the_largest_part():
     bought = (np.random.default_rng(0).random((300, 25)) < 0.3).astype(float)
     customer, product = np.nonzero(bought)

@@ -63,6 +63,13 @@ def test_a_mistyped_year_or_a_late_return_holds_nothing_more_back():
     assert held_back.products(recommender).name.tolist() == ["Item 02"]
 
 
+def test_a_product_that_has_always_sold_slowly_is_given_longer():
+    days = {"Daily": range(1000), "Slow": range(0, 900, 80), "Gone": range(0, 600, 80)}
+    lines = [(f"{p}{n}", np.datetime64("2020-01-01") + n, p) for p in days for n in days[p]]
+    purchases = read_purchases(pd.DataFrame(lines, columns=["order", "date", "product"]))
+    assert held_back.products(Recommender(purchases)).name.tolist() == ["Gone"]
+
+
 def test_without_dates_nothing_is_recent():
     recommender = Recommender(read_purchases(seasonal_shop().drop(columns="date")))
     assert held_back.products(recommender).empty and recommender.table().pace.isna().all()

@@ -19,6 +19,7 @@ from similarity.vectors import Matrix, pattern, with_values
 
 CORE = 2000
 RIDGE = 400.0  # buyers' worth of doubt about every weight
+LEAST = 0.02  # weight left to habits, and to the model, whatever the shop's loyalty
 SHORTEST_HALF_LIFE = 90  # days after which a purchase says half as much about its buyer
 
 
@@ -28,7 +29,7 @@ class Histories:
 
     times: Matrix  # the visits on which they bought it
     lately: Matrix  # the same, each faded by its age
-    repeat_share: float  # of what buyers take on later visits, the share that they had before
+    loyalty: float  # from 0, where they buy a product again no more than by chance, to 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,9 +54,7 @@ def histories(purchases: Purchases) -> Histories:
     visits = Matrix((freshness[made], (buyer[made], made)), shape=(len(purchases.buyers), count))
     times, lately = ((v @ baskets).sorted_indices() for v in (pattern(visits), visits))
 
-    on_later_visits = times.sum(axis=1) @ (1 - 1 / np.diff(visits.indptr).clip(min=1))
-    repeats = baskets.nnz - times.nnz
-    return Histories(times, lately, float((repeats + 1) / (on_later_visits + 2)))
+    return Histories(times, lately, _loyalty(times, np.diff(visits.indptr)))
 
 
 @per_dataset
@@ -78,6 +77,23 @@ def model(purchases: Purchases) -> Model:
 def taste(lately: Matrix) -> Matrix:
     """At most 1 for each product, so that a weekly staple does not drown the rest."""
     return with_values(lately, lately.data.clip(max=1))
+
+
+def _loyalty(times: Matrix, visits: NDArray[np.int32]) -> float:
+    """Of what later visits hold, the share that is a repeat, beyond what chance would repeat.
+
+    In a bakery of twenty products most purchases are repeats even if nobody has a favourite.
+    """
+    later = times.sum(axis=1) @ (1 - 1 / visits.clip(min=1))
+    if not later:
+        return 0.5
+    repeated = (times.sum() - times.nnz + 1) / (later + 2)
+    # By chance, v visits hold a product that is in a share q of all visits with 1 - (1 - q)^v.
+    q, products = np.unique(times.sum(axis=0) / visits.sum(), return_counts=True)
+    v, buyers = np.unique(visits[visits > 1], return_counts=True)
+    by_chance = buyers @ (np.outer(v, q) - 1 + (1 - q) ** v[:, None]) @ products
+    chance = by_chance / (buyers @ (v - 1) * (q @ products))
+    return float(np.clip((repeated - chance) / max(1 - chance, LEAST), LEAST, 1 - LEAST))
 
 
 def _inverse(gram: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -77,9 +77,9 @@ def for_buyers(
     boost = recommender.trend * recommender.allowed
     if new_only:
         return _ranked(links, tastes, None, boost, top, new_only, progress)
-    # Old and new products are mixed as this shop's returning customers mix them. A habit fades
+    # Habits weigh as much against the model as this shop's customers are loyal. A habit fades
     # more slowly than a taste, and follows the shop's trend half as much.
-    again, habits = known.repeat_share, (_shares(lately) + _shares(known.times[buyers])) / 2
+    again, habits = known.loyalty, (_shares(lately) + _shares(known.times[buyers])) / 2
     repeats = with_values(habits, again * habits.data / np.sqrt(recommender.trend[habits.indices]))
     return _ranked(links, (1 - again) * tastes, repeats, boost, top, new_only, progress)
 

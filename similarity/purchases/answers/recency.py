@@ -12,6 +12,7 @@ from similarity.purchases.dataset import Purchases
 HALF_LIFE = 14  # days after which a sale counts half as recent
 STEADYING = 3  # sales added to both sides of a pace, so that one or two cannot swing it
 STRAY_GAP, STRAY_SHARE = 31, 0.01  # so few sales, so many days after the rest, are misdated
+GAPS = 3  # a steady seller falls silent for this many of its usual gaps one time in twenty
 SECONDS_A_DAY = 86_400
 STEP = 2.0**-20  # weights in these steps add exactly, so the order of the rows cannot matter
 PART = 2**16  # lines at a time: large files would spend longer getting memory than using it
@@ -27,6 +28,11 @@ class Sales:
     recent: NDArray[np.float64]  # its sales, each halved for every HALF_LIFE of its age
     pace: NDArray[np.float64]  # that, over what its share of all sales would give
     idle_days: NDArray[np.int64]  # since its last sale; 0 if it has none, or one with no date
+    usual_gap: NDArray[np.float64]  # days between sales, where they span over a year; otherwise 0
+
+    def stopped(self, days: int) -> NDArray[np.bool_]:
+        """Unsold for that long, and for several of its own gaps if it has always sold slowly."""
+        return (self.idle_days >= days) & (self.idle_days >= GAPS * self.usual_gap)
 
 
 @per_dataset
@@ -36,21 +42,26 @@ def sales(purchases: Purchases) -> Sales:
     dates = bought.date.to_numpy() if "date" in bought else np.zeros(0, "M8[s]")
     products, undated = bought["product"].to_numpy(), np.isnat(dates)
     if undated.all():
-        return Sales(None, recent, np.full(count, np.nan), np.zeros(count, np.int64))
+        return Sales(
+            None, recent, np.full(count, np.nan), np.zeros(count, np.int64), np.zeros(count)
+        )
     of_undated = products[undated]
     if len(of_undated):
         products, dates = products[~undated], dates[~undated]
 
     today, idle = last_day(dates), np.full(count, np.iinfo(np.int64).max)
+    oldest = np.zeros(count, np.int64)
     for part in _parts(dates):
         product, age = products[part].astype(np.intp), ages(dates[part], today)
         np.add.at(sold, product, 1.0)
         np.add.at(recent, product, fading(age, HALF_LIFE))
         np.minimum.at(idle, product, age)
+        np.maximum.at(oldest, product, age)
+    usual_gap = np.where(oldest - idle > 365, (oldest - idle) / (sold - 1).clip(min=1), 0)
     idle[sold == 0] = idle[of_undated] = 0
     expected = sold * recent.sum() / sold.sum()
     pace = (recent + STEADYING) / (expected + STEADYING)
-    return Sales(date.fromisoformat(str(today)), recent, pace, idle)
+    return Sales(date.fromisoformat(str(today)), recent, pace, idle, usual_gap)
 
 
 def last_day(dates: Dates) -> np.datetime64:

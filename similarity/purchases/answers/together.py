@@ -54,7 +54,7 @@ class Recommender:
         self.leader = scores.leader(self.matrix.counts, scoring)
         self.sales = recency.sales(self.purchases)
         damped = scoring.score == "damped"
-        idle = damped & (scoring.unsold_days > 0) & (self.sales.idle_days >= scoring.unsold_days)
+        idle = damped & (scoring.unsold_days > 0) & self.sales.stopped(scoring.unsold_days)
         suggestible = self._suggestible()
         self.restored = idle & suggestible & self._among(filters.restore)
         self.stopped = idle & suggestible & ~self.restored
