@@ -147,7 +147,7 @@ def _ranked(table: pd.DataFrame, row: int, cohort: int, top: int) -> pd.DataFram
 def _summary(table: pd.DataFrame, name: str, cohort: int, too_recent: int, days: int) -> str:
     window = words.counted(days, "day")
     if not cohort and too_recent:
-        return f"Nobody has had {window} since first buying {name}. Try fewer days, or a longer period."
+        return f"Nobody has had {window} since first buying {name}. Try fewer days."
     if not cohort:
         return f"No known customer bought and kept {name}. A guest cannot be seen to come back."
     again = table[table.again].iloc[0]

@@ -210,5 +210,5 @@ def _summary(purchases: Purchases, table: pd.DataFrame, row: int, at_stake: floa
         when = ""
         if purchases.period and purchases.period[0] < _lately(purchases).date():
             when = f" in the last {ON_SALE_DAYS} days"
-        text += f" It took {words.money(at_stake, purchases.currency)}{when}, which is what is at stake."
+        text += f" At stake: the {words.money(at_stake, purchases.currency)} that it took{when}."
     return text
