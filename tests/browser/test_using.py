@@ -54,7 +54,7 @@ def test_a_backtest_a_customer_and_a_shop_file(app, visit):
     analyst.click("Customer", "tab").choose("Customer", "buyer0007@example.com")
     assert set(frame(analyst.download("This list")).customer) == {"buyer0007@example.com"}
     assert "buyer" not in analyst.page.url
-    analyst.page.get_by_text("Catalogue and saved").click()
+    analyst.open("Catalogue and saved settings")
     analyst.upload(
         "SKU,Name,Cross-sells\n" + "".join(f"S{n},Item {n:02},old\n" for n in range(30)),
         "Catalogue",

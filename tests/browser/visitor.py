@@ -44,9 +44,47 @@ class Visitor:
 
     def upload(self, data, label="Upload purchases", name="private-orders.csv"):
         box = self.page.get_by_test_id("stFileUploader").filter(has_text=label).first
-        file = {"name": name, "mimeType": "text/csv", "buffer": data.encode()}
-        box.locator("input[type=file]").set_input_files(file)
+        data = data if isinstance(data, bytes) else data.encode()
+        used = box.locator("input[type=file]").element_handle()
+        used.set_input_files({"name": name, "mimeType": "text/csv", "buffer": data})
+        self.page.wait_for_function("input => !input.isConnected", arg=used)  # once it is taken
+        return self.settled()
+
+    def type(self, label, text):
+        """Into a number box."""
+        box = self.page.get_by_role("spinbutton", name=label)
+        box.fill(str(text))
+        box.press("Enter")
+        return self.settled()
+
+    def press(self, key):
+        self.page.keyboard.press(key)
+        return self.settled()
+
+    def open(self, text):
+        """An expander, or a radio button, by its exact text."""
+        self.page.get_by_text(text, exact=True).first.click()
+        return self.settled()
+
+    def lacks(self, text):
+        expect(self.page.get_by_text(text).locator("visible=true")).to_have_count(0)
         return self
+
+    def has_chosen(self, label, option):
+        expect(self.page.get_by_role("combobox", name=label)).to_have_value(option)
+        return self
+
+    def is_on(self, tab):
+        expect(self.page.get_by_role("tab", selected=True)).to_have_text(tab)
+        return self
+
+    def reload(self):
+        self.page.reload()
+        return self
+
+    def back(self):
+        self.page.go_back()
+        return self.settled()
 
     def click(self, name, role="button"):
         self.page.get_by_role(role, name=name).first.click()

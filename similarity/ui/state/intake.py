@@ -1,5 +1,8 @@
 """Changes to a workspace's files. Each is tried first, and what it replaces can be had back."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -49,10 +52,14 @@ def remove(subject: Subject, file: File) -> None:
     before = session.workspace()
     uploads = before.uploads(subject)
     rest = tuple(each for each in uploads.latest if each != file)
-    after = before.with_uploads(subject, Uploads()) if file in uploads.files else before
-    if not rest and file not in uploads.files:  # it had been put in place of those in use
-        rest = uploads.files
-    _let_go(after.drafting(subject, rest, before.reading(subject)), f"Removed “{file.name}”.")
+    if file in uploads.files:
+        after = before.with_uploads(subject, Uploads())
+    else:  # it was waiting, perhaps in the place of one of the same name
+        rest += tuple(each for each in uploads.files if each.name == file.name)
+        after = before.with_uploads(subject, Uploads(uploads.files))
+    if set(rest) != set(after.uploads(subject).files):
+        after = after.drafting(subject, rest, before.reading(subject))
+    _let_go(after, f"Removed “{file.name}”.")
 
 
 def remove_catalogue() -> None:
@@ -73,13 +80,14 @@ def _let_go(after: Workspace, text: str) -> None:
 
 def _received(before: Workspace, slot: Slot, files: list[File]) -> Outcome:
     try:
-        if slot == "catalogue":
-            return _with_catalogue(before, files[0])
-        if slot == "settings":
-            return _with_settings(before, files[0])
-        if projects := [file for file in files if project.is_project(file)]:
-            return _with_project(before, slot, projects, files)
-        return _with_files(before, slot, files)
+        with _any_failure_reported():
+            if slot == "catalogue":
+                return _with_catalogue(before, files[-1])
+            if slot == "settings":
+                return _with_settings(before, files[-1])
+            if projects := [file for file in files if project.is_project(file)]:
+                return _with_project(before, slot, projects, files)
+            return _with_files(before, slot, files)
     except InputError as error:
         beside = None if slot in VIEW_OF else slot
         return before, [_refusal(files, error, beside)]
@@ -98,10 +106,13 @@ def _with_files(before: Workspace, subject: Subject, new: list[File]) -> Outcome
 
     known, names = {file.name for file in earlier}, {file.name for file in new}
     sentences, offers = [], {"Undo": before}
-    if replaced := sorted(names & known):
-        sentences.append(f"Replaced the earlier {listed(replaced, 3)}.")
-    if fresh := sorted(names - known):
-        sentences.append(f"Added {listed(fresh, 3)} to {listed(sorted(known), 3)}.")
+    if after.uploads(subject).draft:
+        sentences.append(f"With {listed(sorted(names), 3)}, your {subject} cannot be read yet.")
+    else:
+        if replaced := sorted(names & known):
+            sentences.append(f"Replaced the earlier {listed(replaced, 3)}.")
+        if fresh := sorted(names - known):
+            sentences.append(f"Added {listed(fresh, 3)} to {listed(sorted(known), 3)}.")
     if known - names:
         alone = before.without(subject)
         offers["Use only what is new"] = alone.drafting(subject, (*new,), alone.reading(subject))
@@ -155,7 +166,8 @@ def _tried(workspace: Workspace, subject: Subject) -> Workspace:
         return workspace
     try:
         read = loaded.purchases if subject == "purchases" else loaded.corpus
-        read(draft.files, draft.reading)
+        with _any_failure_reported():
+            read(draft.files, draft.reading)
     except InputError as error:
         failed = Uploads(uploads.files, replace(draft, problem=str(error)))
         if subject == "purchases" and uploads.files:
@@ -173,6 +185,20 @@ def _hopeless(subject: Subject, files: list[File]) -> dict[File, InputError]:
         except InputError as error:
             found[file] = error
     return found
+
+
+@contextmanager
+def _any_failure_reported() -> Iterator[None]:
+    """A file outlives a reload, so one that broke a run would break every run after it."""
+    try:
+        yield
+    except InputError:
+        raise
+    except MemoryError as error:
+        raise InputError("Reading it needs more memory than the server has.") from error
+    except Exception as error:
+        logging.getLogger(__name__).exception("An upload could not be read")
+        raise InputError("Reading it failed, through a fault in Similarity.") from error
 
 
 def _refusal(files: list[File], error: InputError, beside: Slot | None = None) -> Notice:

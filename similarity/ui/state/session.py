@@ -45,10 +45,13 @@ def forget() -> None:
 
 def remember(name: str, key: Hashable, build: Callable[[], T]) -> T:
     """One result for each name, this visitor's alone, until the key changes."""
-    results = visit().results
-    if recall(name, key) is None:
-        results[name] = key, build()
-    result: T = results[name][1]
+    mine = visit()
+    results = mine.results  # so that a job that outlasts Forget my data leaves nothing
+    result: T | None = recall(name, key)
+    if result is None:
+        with visits.working(mine):
+            result = build()
+        results[name] = key, result
     return result
 
 

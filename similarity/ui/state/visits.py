@@ -4,7 +4,8 @@ import os
 import secrets
 import threading
 import time
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -43,6 +44,7 @@ class Visit:
     inbox: dict[Slot, list[File]] = field(default_factory=dict)  # uploaded, and not yet looked at
     results: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)  # can be made again
     had_files: bool = False
+    jobs: int = 0  # running now; no sign of life gets through meanwhile
     last_contact: float = field(default_factory=time.monotonic)
 
     @property
@@ -53,7 +55,7 @@ class Visit:
 
     @property
     def silence(self) -> float:
-        return time.monotonic() - self.last_contact
+        return 0 if self.jobs else time.monotonic() - self.last_contact
 
     def clear(self, *notices: Notice) -> None:
         """In place, since a Streamlit session that lingers may still refer to this visit."""
@@ -68,6 +70,18 @@ def touch(visit: Visit) -> None:
     with _lock:
         visit.last_contact = time.monotonic()
         _visits[visit.secret] = visit
+
+
+@contextmanager
+def working(visit: Visit) -> Iterator[None]:
+    with _lock:
+        visit.jobs += 1
+    try:
+        yield
+    finally:
+        with _lock:
+            visit.jobs -= 1
+            touch(visit)
 
 
 def find(secret: str) -> Visit | None:
