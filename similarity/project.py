@@ -10,8 +10,8 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from os import PathLike
-from typing import IO, Annotated
+from pathlib import Path
+from typing import Annotated
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 import msgspec
@@ -21,9 +21,10 @@ from similarity.documents.settings import DocumentSettings
 from similarity.errors import InputError
 from similarity.purchases.settings import Settings
 from similarity.sections import Section
-from similarity.tables import File, limits
+from similarity.tables import File, file_bytes, limits, listed
 
 VERSION = 1
+ENDING = ".similarity"
 MANIFEST, SETTINGS = "similarity-project.json", "settings.toml"
 MOST_FILES = 100_000
 MOST_DESCRIPTION = 20_000_000  # bytes of the manifest, and of the settings
@@ -94,15 +95,26 @@ class Project:
             )
 
 
-def is_project(source: File | str | PathLike[str]) -> bool:
-    """Told from its contents, whatever it is called."""
-    stream: IO[bytes] | str | PathLike[str]
-    stream = io.BytesIO(source.data) if isinstance(source, File) else source
+def is_project(source: File | Path) -> bool:
+    """Told from its name or, under any other, from its contents. A pipe is left unread."""
+    if source.name.endswith(ENDING):
+        return True
+    if isinstance(source, Path) and not source.is_file():
+        return False
     try:
-        with ZipFile(stream) as archive:
+        with ZipFile(io.BytesIO(source.data) if isinstance(source, File) else source) as archive:
             return MANIFEST in archive.namelist()
     except (BadZipFile, OSError, ValueError, NotImplementedError):
         return False
+
+
+def among(paths: Sequence[str]) -> tuple[Project | None, list[str]]:
+    """The project among a command's files, if there is one, and the other files."""
+    found = [path for path in paths if is_project(Path(path))]
+    if len(found) > 1:
+        raise InputError(f"Give one project at a time, and not {listed(found)}.")
+    project = Project.from_bytes(file_bytes(found[0])) if found else None
+    return project, [path for path in paths if path not in found]
 
 
 def unpacked_size(data: bytes) -> int:

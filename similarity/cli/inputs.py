@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
+from similarity import project
 from similarity.cli import flags, output
 from similarity.errors import InputError
+from similarity.project import Project
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.narrowing import narrowed
 from similarity.purchases.reading import wording
@@ -49,7 +51,7 @@ class Inputs:
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    kinds = "CSV, Excel or Parquet; a folder or a zip of them; or a URL"
+    kinds = "CSV, Excel or Parquet; a folder or a zip of them; a URL; or a saved project"
     parser.add_argument("files", nargs="+", metavar="FILE", help=kinds)
     parser.add_argument("--settings", metavar="FILE", help="a TOML file; flags override it")
     parser.add_argument("--catalogue", metavar="FILE", help="a product export")
@@ -83,22 +85,28 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def read(arguments: Namespace) -> Inputs:
     """Read the files, and say on standard error what became of their rows."""
-    settings = _settings(arguments)
-    if settings.catalogue and not arguments.catalogue:
+    saved, paths = project.among(arguments.files)
+    if saved and not (saved.purchases or paths):
+        raise InputError("The project holds no purchases.")
+    saved = saved or Project()
+    settings, shop = _settings(arguments, saved.settings), arguments.catalogue or saved.catalogue
+    if settings.catalogue and not shop:
         raise InputError("These settings were saved with a catalogue. Give it with --catalogue.")
+    replaced = {Path(path).name for path in paths} & {file.name for file in saved.purchases}
+    output.note([f"“{name}” is read in place of the project's." for name in sorted(replaced)])
+    kept = [file for file in saved.purchases if file.name not in replaced]
     with output.progress("Reading"):
-        purchases = read_purchases(arguments.files, settings.reading)
+        purchases = read_purchases([*kept, *paths], settings.reading)
     _check_names(arguments, [file.name for file in purchases.receipt.files])
     catalogue = None
-    if arguments.catalogue:
-        options = FileOptions(encoding=settings.catalogue_encoding)
-        catalogue = read_catalogue(arguments.catalogue, options)
+    if shop:
+        catalogue = read_catalogue(shop, FileOptions(encoding=settings.catalogue_encoding))
     output.note([wording.in_brief(purchases), *purchases.receipt.notes])
     return Inputs(purchases, settings, catalogue, _paths(arguments, purchases))
 
 
-def _settings(arguments: Namespace) -> Settings:
-    base = Settings.from_toml(file_bytes(arguments.settings)) if arguments.settings else Settings()
+def _settings(arguments: Namespace, saved: Settings) -> Settings:
+    base = Settings.from_toml(file_bytes(arguments.settings)) if arguments.settings else saved
     filters = changed(base.filters, **flags.given(arguments, Filters))
     return changed(
         base,

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from similarity.project import ENDING
 from similarity.tables import File
 from similarity.ui import internals
 from similarity.ui.state import intake, session, visits
@@ -130,7 +131,7 @@ def _keeping() -> None:
             st.download_button(
                 "Save project",
                 project.to_bytes,
-                "project.similarity",
+                f"project{ENDING}",
                 on_click="ignore",
                 icon=":material/save:",
                 width="stretch",

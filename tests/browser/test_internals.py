@@ -1,27 +1,45 @@
 """Each part of `ui/internals.py` still does its job."""
 
+import sys
 import time
 from urllib.request import ProxyHandler, build_opener
 
-from tests.helpers import shop
+from tests.helpers import ROOT
 from tests.servers import dashboard
 
+PROBE = """
+import pathlib, weakref
+import streamlit as st
+from similarity.ui import internals
+from similarity.ui.state import memory
 
-def metrics(address):
-    with build_opener(ProxyHandler({})).open(f"{address}/_stcore/metrics") as page:
-        return page.read().decode()
+internals.prepare()
+memory.keep_tidy()
+if "held" not in st.session_state:
+    st.session_state.held = set()
+    weakref.finalize(st.session_state.held, pathlib.Path(__file__).with_name("freed").touch)
+if upload := st.file_uploader("Upload"):
+    st.button("Release", on_click=internals.release_upload, args=(upload.file_id,))
+"""
 
 
-def test_streamlit_keeps_no_upload_and_no_lapsed_session(visit):
-    with dashboard({}, "--server.disconnectedSessionTTL=3") as address:
-        analyst = visit(address + "/?data=upload").sees("does not carry")
-        analyst.upload(shop().to_csv(index=False)).sees("rows read")
-        assert "UploadedFileManager" not in metrics(address)
-        print(metrics(address))
-        analyst.page.close()
-        time.sleep(6)
-        print(metrics(address))
-        assert 0
+def test_streamlit_lets_go_of_an_upload_and_of_a_lapsed_session(visit, tmp_path):
+    def holds_an_upload():
+        with build_opener(ProxyHandler({})).open(f"{address}/_stcore/metrics") as metrics:
+            return b"UploadedFileManager" in metrics.read()
+
+    (probe := tmp_path / "probe.py").write_text(PROBE)
+    command = [sys.executable, "-m", "streamlit", "run", probe, "--server.address=127.0.0.1"]
+    brief = "--server.disconnectedSessionTTL=5"
+    with dashboard({"PYTHONPATH": str(ROOT)}, brief, command=command) as address:
+        visitor = visit(address).sees("Upload")
+        visitor.page.locator("input[type=file]").set_input_files(probe)
+        assert visitor.sees("Release") and holds_an_upload()
+        assert visitor.click("Release") and not holds_an_upload()
+
+        assert not (tmp_path / "freed").exists()
+        visitor.page.close()
+        assert any(time.sleep(0.2) or (tmp_path / "freed").exists() for _ in range(100))
 
 
 def test_the_page_bar_and_the_margins_are_styled(app, visit):

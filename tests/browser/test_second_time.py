@@ -43,7 +43,7 @@ def test_corrections_and_filters_outlast_a_pdf_a_new_export_and_a_sample(analyst
     before = analyst.press("Escape").sees("at least 5 shared").download("This list")
     assert len(frame(before)) == 2
 
-    analyst.upload(PDF, name="invoice.pdf").sees("The file is PDF")
+    analyst.upload(PDF, name="invoice.pdf").sees("Left out").sees("PDF")
     assert analyst.download("This list") == before
 
     analyst.open("Groceries").sees("also had Frosting").lacks("at least 5 shared")

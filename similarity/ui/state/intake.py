@@ -99,8 +99,10 @@ def _with_files(before: Workspace, subject: Subject, new: list[File]) -> Outcome
     after = _tried(after, subject)
     if after.uploads(subject).draft and (hopeless := _hopeless(subject, new)):
         rest = [file for file in new if file not in hopeless]
+        refusal = _refusal(list(hopeless), next(iter(hopeless.values())))
+        refusal = replace(refusal, offers={"Say how it is written": after})
         after, notices = _with_files(before, subject, rest) if rest else (before, [])
-        return after, [_refusal(list(hopeless), next(iter(hopeless.values()))), *notices]
+        return after, [refusal, *notices]
     if not earlier:
         return after, []
 

@@ -41,7 +41,7 @@ def corpus(files: tuple[File, ...], reading: CorpusReading) -> Corpus:
 
 
 def check_opens(subject: Subject, file: File) -> None:
-    """Raises InputError for a file that no correction could help, such as a PDF."""
+    """Raises InputError for a file that is no table at all, such as a PDF."""
     with memory.room_to_read([file]):
         if subject == "purchases":
             outlines(file)

@@ -1,0 +1,110 @@
+import io
+import json
+import zipfile
+
+import pandas as pd
+import pytest
+
+from similarity import InputError, Settings, project
+from similarity.cli import main
+from similarity.documents.settings import DocumentSettings
+from similarity.project import Project
+from similarity.sections import changed
+from similarity.tables import limits
+from tests.helpers import ROOT, file, shop
+
+RELEASED = ROOT / "tests" / "project-v1.similarity"
+JANUARY = file("order,thing\n1,Mug\n1,Tea\n1,Pen\n2,Mug\n2,Tea\n", "january.csv")
+EXAMPLE = Project(
+    (JANUARY, file("order,thing\n3,Mug\n3,Pot\n4,Mug\n4,Tea\n", "février.csv")),
+    file("Name,Stock\nMug,1\nTea,1\nPot,1\nPen,0\n", "catalogue.csv"),
+    changed(
+        Settings(),
+        top=2,
+        catalogue=True,
+        reading={"columns": {"product": "thing"}},
+        scoring={"score": "binary"},
+        filters={"in_stock": True},
+    ),
+    (file("code,words\na,green tea\nb,black tea\nc,red bus\n", "notes.csv"),),
+    changed(DocumentSettings(), top=1, reading={"title": "code"}, weighting={"normalise": True}),
+)
+
+
+@pytest.fixture
+def suggestions(capsysbinary):
+    def call(*words):
+        assert main(["recommend", *map(str, words), "--for", "Mug"]) == 0
+        return pd.read_csv(io.BytesIO(capsysbinary.readouterr().out)).similar.tolist()
+
+    return call
+
+
+def repacked(change, method=zipfile.ZIP_DEFLATED):
+    """The example, after `change` has had its manifest and its members."""
+    with zipfile.ZipFile(io.BytesIO(EXAMPLE.to_bytes())) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    manifest = json.loads(members[project.MANIFEST])
+    change(manifest, members)
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", method) as archive:
+        for name, data in (members | {project.MANIFEST: json.dumps(manifest)}).items():
+            archive.writestr(name, data)
+    return stream.getvalue()
+
+
+def test_a_project_comes_back_whole():
+    assert Project.from_bytes(EXAMPLE.to_bytes()) == EXAMPLE
+
+
+def test_version_1_opens():
+    opened = Project.from_bytes(RELEASED.read_bytes())
+    assert opened.files == EXAMPLE.files and opened.settings.reading.columns.product == "thing"
+    assert opened.document_settings.reading.title == "code"
+    assert opened.document_settings.weighting.normalise and opened.document_settings.top == 1
+
+
+def test_a_command_takes_a_project_more_files_and_flags(suggestions, tmp_path):
+    assert suggestions(RELEASED) == ["Tea", "Pot"]
+    assert suggestions(RELEASED, "--top", 1) == ["Tea"]
+    pots = "order,thing\n" + "".join(f"{n},Mug\n{n},Pot\n" for n in range(5, 10))
+    (tmp_path / "march.csv").write_text(pots)
+    assert suggestions(tmp_path / "march.csv", RELEASED) == ["Pot", "Tea"]
+    (tmp_path / "renamed.zip").write_bytes(RELEASED.read_bytes())
+    (tmp_path / "février.csv").write_text("order,thing\n3,Mug\n3,Tea\n")
+    assert suggestions(tmp_path / "renamed.zip", tmp_path / "février.csv") == ["Tea"]
+
+
+def test_a_zip_of_exports_is_no_project():
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr("orders.csv", shop().to_csv())
+    assert not project.is_project(file(stream.getvalue(), "orders.zip"))
+    assert project.is_project(file(EXAMPLE.to_bytes(), "orders.zip"))
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (EXAMPLE.to_bytes()[:-40], "damaged"),
+        (repacked(lambda manifest, _: manifest.update(version=2, more=1)), "newer release"),
+        (repacked(lambda manifest, _: manifest.update(purchases="all")), "damaged"),
+        (repacked(lambda _, members: members.popitem()), "damaged"),
+        (repacked(lambda _, members: members.update({"settings.toml": "top = 0"})), "top"),
+        (repacked(lambda *_: None, zipfile.ZIP_BZIP2), "damaged"),
+    ],
+    ids=["cut short", "newer", "misshapen", "lacks a file", "bad settings", "unbounded method"],
+)
+def test_a_project_that_cannot_be_used_says_why(data, message):
+    with pytest.raises(InputError, match=message):
+        Project.from_bytes(data)
+
+
+def test_what_a_project_unpacks_is_bounded(monkeypatch):
+    again_and_again = repacked(lambda m, _: m.update(purchases=m["purchases"] * 50))
+    monkeypatch.setattr(limits, "UNPACKED", 1000)
+    assert project.unpacked_size(EXAMPLE.to_bytes()) == sum(len(f.data) for f in EXAMPLE.files)
+    with pytest.raises(InputError, match="at most 1,000 bytes"):
+        Project.from_bytes(again_and_again)
+    with pytest.raises(InputError, match="at most 1,000 bytes"):
+        Project((file(bytes(1001)),)).to_bytes()
