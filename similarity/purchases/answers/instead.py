@@ -85,7 +85,7 @@ def instead(
 
 def _on_sale(purchases: Purchases) -> NDArray[np.bool_]:
     """Sold lately and, if a catalogue tells of stock, in stock."""
-    on_sale = (purchases.totals.buyers > 0) & (recency.sales(purchases).idle_days < ON_SALE_DAYS)
+    on_sale = (purchases.totals.buyers > 0) & ~recency.sales(purchases).stopped(ON_SALE_DAYS)
     if "in_stock" in purchases.products and purchases.products.in_stock.any():
         on_sale &= purchases.products.in_stock
     return on_sale.to_numpy()

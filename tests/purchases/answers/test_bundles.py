@@ -48,7 +48,7 @@ def test_the_planted_sets_are_found_whole_and_one_buyers_habit_is_not(tea_shop):
 @given(st.integers(0, 10**6), st.integers(2, 6))
 def test_any_set_is_counted_as_by_hand(seed, size):
     lines = planted.background(80, 7, seed)
-    lines = pd.concat([lines, lines.iloc[::5].assign(quantity=2, amount=0.35)])
+    lines = pd.concat([lines, lines.iloc[::5].assign(quantity=2, amount=lambda t: 2 * t.amount)])
     members = np.random.default_rng(seed).choice(lines["product"].unique(), size, replace=False)
     assert figures(bundle(planted.read(lines), members)) == by_hand(lines, members)
 
