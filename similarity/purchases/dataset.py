@@ -50,7 +50,17 @@ class Purchases:
     @cached_property
     def bought(self) -> pd.DataFrame:
         """The lines that stayed bought, with their net quantity and amount."""
-        return netting.net(self.lines, self.orders if "order" in self.bases else None)
+        if self._netted.empty:
+            return self.lines
+        net = {name: self.net(name) for name in ("quantity", "amount") if name in self.lines}
+        return self.lines.assign(**net)[net["quantity"] > 0].reset_index(drop=True)
+
+    def net(self, column: str) -> NDArray[np.float64]:
+        """Each line's `quantity` or `amount` after returns, which are themselves at 0. For a large
+        dataset this is much lighter than `bought`."""
+        values = self.lines[column].to_numpy(copy=True)
+        values[self._netted.index] = self._netted[column]
+        return values
 
     @cached_property
     def default_basis(self) -> Basis:
@@ -82,7 +92,7 @@ class Purchases:
     @cached_property
     def revenue(self) -> float | None:
         """Of the products, after returns."""
-        return round(float(self.bought.amount.sum()), 2) if self.has_money else None
+        return round(float(self.net("amount").sum()), 2) if self.has_money else None
 
     @cached_property
     def segments(self) -> dict[str, list[str]]:
@@ -144,9 +154,13 @@ class Purchases:
         return replace(self, lines=self.lines[np.asarray(lines)].reset_index(drop=True))
 
     @cached_property
+    def _netted(self) -> pd.DataFrame:
+        return netting.net(self.lines, self.orders if "order" in self.bases else None)
+
+    @cached_property
     def _by_order(self) -> PurchaseMatrix:
-        return PurchaseMatrix.of(self.bought, "order", len(self.products))
+        return PurchaseMatrix.of(self.lines, self.net("quantity"), "order", len(self.products))
 
     @cached_property
     def _by_customer(self) -> PurchaseMatrix:
-        return PurchaseMatrix.of(self.bought, "buyer", len(self.products))
+        return PurchaseMatrix.of(self.lines, self.net("quantity"), "buyer", len(self.products))

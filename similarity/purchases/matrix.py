@@ -21,19 +21,23 @@ class PurchaseMatrix:
     sizes: NDArray[np.int32]  # per column: its distinct products
 
     @classmethod
-    def of(cls, bought: pd.DataFrame, across: str, products: int) -> "PurchaseMatrix":
-        """From netted lines, with a column for each value of `across` that has any."""
-        of_line = bought[across].to_numpy()
+    def of(
+        cls, lines: pd.DataFrame, quantity: NDArray[np.float64], across: str, products: int
+    ) -> "PurchaseMatrix":
+        """With a column for each value of `across` that has some net quantity."""
+        of_line = lines[across].to_numpy()
         owner = np.full(of_line.max(initial=-1) + 1, -1, np.int32)
-        owner[of_line] = bought.buyer.to_numpy()
+        owner[of_line[quantity > 0]] = lines.buyer.to_numpy()[quantity > 0]
         codes = np.flatnonzero(owner >= 0)
         codes = codes[np.argsort(owner[codes], kind="stable")]
         column = np.zeros(len(owner), np.int32)
         column[codes] = np.arange(len(codes))
         baskets = sparse.csr_array(
-            (bought.quantity.to_numpy(), (column[of_line], bought["product"].to_numpy())),
-            shape=(len(codes), products),
+            (quantity, (column[of_line], lines["product"].to_numpy())),
+            shape=(max(len(codes), 1), products),  # lines at 0 need a row to go to
         )
+        baskets.eliminate_zeros()
+        baskets = baskets if len(codes) else baskets[:0]
         return cls(baskets.T.tocsr(), codes, owner[codes], np.diff(baskets.indptr))
 
     @cached_property

@@ -6,30 +6,19 @@ from numpy.typing import NDArray
 
 
 def net(lines: pd.DataFrame, orders: "pd.Series[str] | None") -> pd.DataFrame:
-    """The lines that stayed bought, with their net quantity and amount.
+    """The `quantity` and `amount` that are left of each line that a return touches, by line.
 
     A return undoes its own order first, then the buyer's latest earlier purchases, then later ones.
     `orders` are the orders' labels, which settle ties, or None where the files have no orders.
     """
     some = _affected(lines)
-    if some.empty:
-        return lines
     events = _events(some, orders)
     # Picture a stack: a purchase survives as far as the level never again falls below it.
     level = events.groupby("pair").quantity.cumsum()
     lowest_later = level[::-1].groupby(events.pair[::-1]).cummin()[::-1]
     left = (lowest_later - (level - events.quantity).clip(lower=0)).round(9).clip(lower=0)
-
-    net_values = {"quantity": left}
-    if "amount" in lines:
-        net_values["amount"] = _net_amounts(events, left)
-    stays = np.ones(len(lines), dtype=bool)
-    stays[some.index] = False
-    stays[events.line[left > 0]] = True
-    bought = lines[stays]
-    for name, values in net_values.items():
-        bought.loc[events.line[left > 0], name] = values[left > 0].to_numpy()
-    return bought.reset_index(drop=True)
+    found = pd.DataFrame({"quantity": left, "amount": _net_amounts(events, left)})
+    return found.set_axis(events.line).reindex(some.index, fill_value=0.0)
 
 
 def unmatched(lines: pd.DataFrame, counted: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -54,12 +43,19 @@ def undone(lines: pd.DataFrame) -> "pd.Series[int]":
 
 def _affected(lines: pd.DataFrame) -> pd.DataFrame:
     """The lines whose buyer returned their product, with a number for each such `pair`."""
-    keys = ["buyer", "variant" if "variant" in lines else "product"]
-    returned = lines.loc[lines.quantity < 0, keys].drop_duplicates()
-    returner = np.zeros(lines.buyer.to_numpy().max(initial=0) + 1, dtype=bool)
+    buyer = lines.buyer.to_numpy()
+    product = lines["variant" if "variant" in lines else "product"].to_numpy()
+    returns = np.flatnonzero(lines.quantity.to_numpy() < 0)
+    returned = pd.DataFrame(
+        {"buyer": buyer[returns], "product": product[returns]}
+    ).drop_duplicates()
+    returner = np.zeros(buyer.max(initial=0) + 1, dtype=bool)
     returner[returned.buyer] = True
-    theirs = lines.loc[returner[lines.buyer], keys].reset_index(names="line")
-    pairs = theirs.merge(returned.assign(pair=np.arange(len(returned))), on=keys)
+    rows = np.flatnonzero(returner[buyer])
+    theirs = pd.DataFrame(
+        {"line": rows, "buyer": buyer[rows], "product": product[rows]}, copy=False
+    )
+    pairs = theirs.merge(returned.assign(pair=np.arange(len(returned))))
     return lines.iloc[pairs.line].assign(pair=pairs.pair.to_numpy())
 
 

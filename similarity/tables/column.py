@@ -110,8 +110,11 @@ class Column:
 
     def share(self, pattern: str) -> float:
         """Of the filled rows, the share that hold a match."""
+        found = self.matching(pattern)[1:]
+        if not found.any():
+            return 0.0
         counts = self.counts()[1:]
-        return float(counts[self.matching(pattern)[1:]].sum() / max(counts.sum(), 1))
+        return float(counts[found].sum() / max(counts.sum(), 1))
 
     def categories(self) -> pd.Categorical:
         """For a DataFrame."""

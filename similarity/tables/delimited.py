@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import islice
@@ -23,8 +23,12 @@ _FIGURES = re.compile(r"[\W\d]+")  # a number or a date
 
 
 class Delimited(Grid):
-    def __init__(self, utf8: bytes, separator: str | None) -> None:
-        self.data = utf8
+    def __init__(
+        self, utf8: bytes, separator: str | None, read_again: Callable[[], bytes] | None = None
+    ) -> None:
+        """With `read_again`, a large file's bytes are let go as soon as they are parsed."""
+        self._data: bytes | None = utf8
+        self._read_again = read_again
         self.separator = SEPARATORS[separator] if separator else _guess_separator(utf8)
         self.decimal = "point" if self.separator == "," else None
         simple = b'"' not in utf8 or _quoted_by_the_book(utf8, self.separator, rows_inside=False)
@@ -39,6 +43,13 @@ class Delimited(Grid):
                     "or, if they are one cell, its line breaks."
                 )
             self.regular = self.quoting = False
+
+    @property
+    def data(self) -> bytes:
+        if self._data is None:
+            assert self._read_again is not None
+            self._data = self._read_again()
+        return self._data
 
     def rows(self) -> Iterator[Row]:
         return (row for row, _ in self._records())
@@ -71,6 +82,7 @@ class Delimited(Grid):
             return super().columns(start, width, positions)
         arrays = table.columns
         del table  # so that each column is freed once it is encoded
+        self.close()
 
         def encode(place: int) -> Column:
             array, arrays[place] = arrays[place], None
@@ -83,7 +95,8 @@ class Delimited(Grid):
         return columns, []
 
     def close(self) -> None:
-        self.data = b""
+        if self._read_again is not None:
+            self._data = None
 
     def _swallowed_lines(self) -> tuple[int, int] | None:
         """The first and last line of the first rows that two stray quotes join into one."""

@@ -74,7 +74,8 @@ def open_entry(one: Entry, options: FileOptions) -> Contents:
         raise InputError("The file is PDF, HTML, XML or a JSON array. Save it as CSV or .xlsx.")
     if re.match(rb'\s*\{\s*"', data):
         return Contents({None: frames.from_json_lines(data.decode())}, len(data), encoding)
-    return Contents({None: Delimited(data, options.separator)}, len(data), encoding)
+    grid = Delimited(data, options.separator, lambda: to_utf8(one.read(), encoding)[0])
+    return Contents({None: grid}, len(data), encoding)
 
 
 def _sheets(data: bytes, wanted: str | None) -> Contents:

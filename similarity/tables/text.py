@@ -46,6 +46,8 @@ def _detect(data: bytes) -> str:
 
 def _check_utf8(data: bytes) -> None:
     """Raise unless the bytes are UTF-8. They are read in pieces, so as to make no second copy."""
+    if data.isascii():
+        return
     decoder, piece = codecs.getincrementaldecoder("utf-8")(), 1 << 20
     for start in range(0, len(data), piece):
         decoder.decode(data[start : start + piece])

@@ -58,26 +58,21 @@ def oddity(file: OpenFile, found: Roles, text: Mapping[str, Column]) -> tuple[st
         for pattern, what in _NO_PRODUCTS.items():
             if product.share(pattern) > 0.5:
                 return role, f"The products would be {what}."
-        lines = int(product.filled.sum())
-        if lines >= ENOUGH and product.distinct() == 1 and "product_id" not in text:
-            return role, f"There would be one product, “{product[int(product.filled.argmax())]}”."
-        if (
-            lines >= ENOUGH
-            and product.distinct() == lines
-            and noun_before(name, "name")
-            and not names_product(name)
-        ):
+        if _all_one(product) and (role == "product_id" or "product_id" not in text):
+            return role, f"There would be one product, “{product[0]}”."
+        guessed = noun_before(name, "name") and not names_product(name)
+        if guessed and product.distinct() == len(product) >= ENOUGH:
             return role, f"No value of “{name}” occurs twice, as products do."
-    for role in {"order", "customer"} & set(text) if file.layout == "lines" else ():
-        alone = not {"order", "customer"} <= set(text) and not getattr(chosen, role)
-        if (
-            alone
-            and len(text[role]) >= ENOUGH
-            and text[role].filled.all()
-            and text[role].distinct() == 1
-        ):
-            return role, f"Every line would be of one {role}, “{text[role][0]}”."
+    buyers = [role for role in ("order", "customer") if role in text]
+    if file.layout == "lines" and len(buyers) == 1 and not getattr(chosen, buyers[0]):
+        buyer = text[buyers[0]]
+        if _all_one(buyer):
+            return buyers[0], f"Every line would be of one {buyers[0]}, “{buyer[0]}”."
     return None
+
+
+def _all_one(column: Column) -> bool:
+    return len(column) >= ENOUGH and bool(0 < column.codes.min() == column.codes.max())
 
 
 def unused(file: OpenFile, found: Roles) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.reading.options import SEVERAL, FileReading, Reading
@@ -26,6 +26,9 @@ def pinned(reading: Reading, purchases: Purchases) -> Reading:
     guesses = {file.name: _columns(file) for file in receipt.line_files}
     first = guesses[receipt.line_files[0].name]
     alike = all(guess == first for guess in guesses.values())
+    if len(receipt.files) == 1:  # next week's file may have any name
+        own_options = asdict(of_file(reading, receipt.files[0].name).file)
+        first["file"] = {name: value for name, value in own_options.items() if value is not None}
     if alike:
         reading = changed(reading, **first)
     for file in receipt.files:

@@ -17,7 +17,7 @@ from similarity.purchases.reading.options import FileReading, Layout, Reading
 from similarity.purchases.reading.questions import ColumnsQuestion
 from similarity.purchases.reading.receipt import Outline
 from similarity.purchases.reading.vocabulary import DATA
-from similarity.tables import Contents, Entry, Sources, Table, entries, limits, open_entry
+from similarity.tables import Contents, Entry, FileOptions, Sources, Table, entries, limits, open_entry
 from similarity.tables.sources import TABLE_ENDINGS
 
 S = TypeVar("S", bound=Struct)
@@ -136,7 +136,8 @@ def _own(reading: Reading, name: str, headers: tuple[str, ...]) -> FileReading:
     for other in reading.files:
         if headers and set(other.headers) == set(headers):
             part = None if other.part in ("returns", "unused") else other.part
-            own = _overlaid(own, replace(other, name=name, part=part, store=None, file=own.file))
+            written = FileOptions(decimal=other.file.decimal, dates=other.file.dates)
+            own = _overlaid(own, replace(other, name=name, part=part, store=None, file=written))
     for other in reading.files:
         if other.name == name:
             own = _overlaid(own, other)
