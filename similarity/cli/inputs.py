@@ -13,7 +13,7 @@ from similarity.project import Project
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.narrowing import narrowed
 from similarity.purchases.reading import wording
-from similarity.purchases.reading.corrections import corrected
+from similarity.purchases.reading.corrections import corrected, for_all
 from similarity.purchases.reading.options import (
     SEVERAL,
     Cleaning,
@@ -119,25 +119,19 @@ def _settings(arguments: Namespace, saved: Settings) -> Settings:
 
 
 def _reading(arguments: Namespace, saved: Reading, filters: Filters) -> Reading:
-    file, columns = flags.given(arguments, FileOptions), flags.given(arguments, Columns, "_column")
-    whole = {name: getattr(arguments, name) for name in ("layout", "split_cells", "price_per")}
-    whole = {name: value for name, value in whole.items() if value is not None}
-    if "price" in columns:  # what was saved of another column does not hold for this one
-        whole.setdefault("price_per", None)
+    given = {"layout": arguments.layout, "price_per": arguments.price_per}
+    how = {name: value for name, value in given.items() if value is not None}
+    how["file"] = flags.given(arguments, FileOptions)
+    how["columns"] = flags.given(arguments, Columns, "_column")
+    if "price" in how["columns"]:
+        how.setdefault("price_per", None)  # which was saved of another column
     narrowed_by = [condition.partition("=")[0].strip() for condition in filters.where]
-    segments = dict.fromkeys([*saved.segments, *(arguments.segment or []), *narrowed_by])
     reading = changed(
-        saved,
-        **whole,
-        file=file,
-        columns=columns,
+        for_all(saved, **how),
+        split_cells=saved.split_cells if arguments.split_cells is None else arguments.split_cells,
         cleaning=flags.given(arguments, Cleaning),
-        segments=list(segments),
+        segments=list(dict.fromkeys([*saved.segments, *(arguments.segment or []), *narrowed_by])),
     )
-    for own in reading.files:  # a flag overrides what was saved for one file too
-        unset = {name: None for name in whole if name != "split_cells"}
-        unset_too = {"file": dict.fromkeys(file), "columns": dict.fromkeys(columns)}
-        reading = corrected(reading, own.name, **unset, **unset_too)
     for setting, name, value in _for_single_files(arguments):
         reading = corrected(reading, name, **{setting: value})
     return reading

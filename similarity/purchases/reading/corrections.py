@@ -5,9 +5,19 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from similarity.purchases.dataset import Purchases
-from similarity.purchases.reading.options import SEVERAL, FileReading, Reading
-from similarity.purchases.reading.receipt import FileReceipt
+from similarity.purchases.reading import roles
+from similarity.purchases.reading.options import (
+    SEVERAL,
+    FileReading,
+    Reading,
+    overlaid,
+    own_settings,
+)
+from similarity.purchases.reading.receipt import FileReceipt, Outline
 from similarity.sections import changed
+
+_FOR_ALL = {"file", "layout", "price_per", "columns"}
+_BY_HEADERS = {"layout", "price_per", "columns", "key", "onto"}
 
 
 def of_file(reading: Reading, name: str) -> FileReading:
@@ -18,6 +28,48 @@ def corrected(reading: Reading, name: str, **changes: Any) -> Reading:
     """With some of one file's own settings changed."""
     own = changed(of_file(reading, name), **changes)
     return replace(reading, files=(*(file for file in reading.files if file.name != name), own))
+
+
+def in_force(reading: Reading, outline: Outline) -> FileReading:
+    """All that has been set for a file: for every file, for its headers, and for its name."""
+    for_every = FileReading(
+        outline.name,
+        file=reading.file,
+        layout=reading.layout,
+        price_per=reading.price_per,
+        columns=reading.columns,
+    )
+    return overlaid(for_every, own_settings(reading, outline.name, outline.headers))
+
+
+def chosen(reading: Reading, outline: Outline, **changes: Any) -> Reading:
+    """With a choice made for one file. Files with its headers follow, as far as they can."""
+    if "price" in changes.get("columns", {}):
+        changes.setdefault("price_per", None)  # which was said of another column
+    shared = {name: value for name, value in changes.items() if name in _BY_HEADERS}
+    for other in reading.files:
+        if set(other.headers) == set(outline.headers):
+            reading = corrected(reading, other.name, **shared)
+    for name in changes.keys() & _FOR_ALL:  # None asks for a guess, so none may be set for all
+        if isinstance(changes[name], dict):
+            unset = {key: None for key, value in changes[name].items() if value is None}
+            reading = changed(reading, **{name: unset})
+        elif changes[name] is None:
+            reading = changed(reading, **{name: None})
+    return corrected(reading, outline.name, headers=outline.headers, **changes)
+
+
+def for_all(reading: Reading, **changes: Any) -> Reading:
+    """With choices made for every file, in place of those made for single ones."""
+    for own in reading.files:
+        reading = corrected(reading, own.name, **_undone(changes))
+    return changed(reading, **changes)
+
+
+def lost_roles(own: FileReading, outline: Outline) -> list[str]:
+    """Those for which a column was chosen that the file does not have."""
+    asked = roles.set_in(own.columns).items()
+    return [role for role, names in asked if not all(roles.find(n, outline.columns) for n in names)]
 
 
 def pinned(reading: Reading, purchases: Purchases) -> Reading:
@@ -40,6 +92,11 @@ def pinned(reading: Reading, purchases: Purchases) -> Reading:
         if own and file.outline:
             reading = corrected(reading, file.name, headers=file.outline.headers, **own)
     return reading
+
+
+def _undone(changes: dict[str, Any]) -> dict[str, Any]:
+    """The same settings, each left to be worked out."""
+    return {name: dict.fromkeys(v) if isinstance(v, dict) else None for name, v in changes.items()}
 
 
 def _columns(file: FileReceipt) -> dict[str, Any]:

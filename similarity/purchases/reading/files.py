@@ -4,23 +4,33 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, TypeVar
 
-from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from similarity.errors import InputError
 from similarity.purchases.reading import roles
 from similarity.purchases.reading.layout.choice import open_table
 from similarity.purchases.reading.layout.flat import Plan
-from similarity.purchases.reading.options import FileReading, Layout, Reading
+from similarity.purchases.reading.options import (
+    FileReading,
+    Layout,
+    Reading,
+    overlaid,
+    own_settings,
+)
 from similarity.purchases.reading.questions import ColumnsQuestion
 from similarity.purchases.reading.receipt import Outline
 from similarity.purchases.reading.vocabulary import DATA
-from similarity.tables import Contents, Entry, FileOptions, Sources, Table, entries, limits, open_entry
+from similarity.tables import (
+    Contents,
+    Entry,
+    Sources,
+    Table,
+    entries,
+    limits,
+    open_entry,
+)
 from similarity.tables.sources import TABLE_ENDINGS
-
-S = TypeVar("S", bound=Struct)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,10 +69,10 @@ def open_files(sources: Sources, reading: Reading) -> list[OpenFile | Unused]:
     given, size = entries(sources), 0
     files: list[OpenFile | Unused] = []
     for entry in given:
-        own = _own(reading, entry.name, ())
+        own = own_settings(reading, entry.name, ())
         try:
             with naming(entry.name if len(given) > 1 else None):
-                contents = open_entry(entry, _overlaid(reading.file, own.file))
+                contents = open_entry(entry, overlaid(reading.file, own.file))
         except InputError as error:
             is_table = not entry.found or entry.name.lower().endswith(TABLE_ENDINGS)
             if len(given) == 1 or (is_table and own.part != "unused"):
@@ -101,16 +111,16 @@ def _open(
 ) -> OpenFile | Unused:
     if not alone and not any(map(any, contents.grids[sheet].head)):
         return Unused(place, name, "It is empty.")
-    options = _overlaid(reading.file, _own(reading, entry.name, ()).file)
-    options = _overlaid(options, _own(reading, name, ()).file)
+    options = overlaid(reading.file, own_settings(reading, entry.name, ()).file)
+    options = overlaid(options, own_settings(reading, name, ()).file)
     written = contents.table(sheet, options, roles.recognise)
-    own = _own(reading, name, tuple(written.names))
+    own = own_settings(reading, name, tuple(written.names))
     whole = replace(
         reading,
-        file=_overlaid(options, replace(own.file, sheet=sheet)),
+        file=overlaid(options, replace(own.file, sheet=sheet)),
         layout=own.layout or reading.layout,
         price_per=own.price_per or reading.price_per,
-        columns=_overlaid(reading.columns, own.columns),
+        columns=overlaid(reading.columns, own.columns),
     )
     table, layout, plan = open_table(written, whole)
     if not table.sample:
@@ -128,27 +138,3 @@ def _open(
 def _reopen(entry: Entry, reading: Reading, start: int) -> Table:
     (grid,) = open_entry(entry, reading.file).grids.values()
     return Table(grid, start)
-
-
-def _own(reading: Reading, name: str, headers: tuple[str, ...]) -> FileReading:
-    """A file's own settings. How to read its columns also comes from any with the same headers."""
-    own = FileReading(name)
-    for other in reading.files:
-        if headers and set(other.headers) == set(headers):
-            part = None if other.part in ("returns", "unused") else other.part
-            written = FileOptions(decimal=other.file.decimal, dates=other.file.dates)
-            own = _overlaid(own, replace(other, name=name, part=part, store=None, file=written))
-    for other in reading.files:
-        if other.name == name:
-            own = _overlaid(own, other)
-    return own
-
-
-def _overlaid(below: S, above: S) -> S:
-    """`below`, with whatever `above` has set."""
-    changes: dict[str, Any] = {
-        name: _overlaid(getattr(below, name), value) if isinstance(value, Struct) else value
-        for name, value in asdict(above).items()
-        if value is not None
-    }
-    return replace(below, **changes)

@@ -1,10 +1,14 @@
 """How files are read. None always leaves a choice to be worked out from the files."""
 
-from typing import Literal
+from typing import Any, Literal, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from similarity.sections import Section
 from similarity.tables import FileOptions
 
+S = TypeVar("S", bound=Struct)
 Layout = Literal["lines", "product-rows", "buyer-rows", "baskets"]
 Part = Literal["lines", "returns", "orders", "products", "customers", "details", "unused"]
 PricePer = Literal["unit", "line", "order"]
@@ -73,3 +77,27 @@ class Reading(Section, frozen=True):
     price_per: PricePer | None = None
     segments: tuple[str, ...] = ()  # columns to keep for narrowing, beside those that are found
     files: tuple[FileReading, ...] = ()
+
+
+def own_settings(reading: Reading, name: str, headers: tuple[str, ...]) -> FileReading:
+    """A file's own settings. How to read its columns also comes from any with the same headers."""
+    own = FileReading(name)
+    for other in reading.files:
+        if headers and set(other.headers) == set(headers):
+            part = None if other.part in ("returns", "unused") else other.part
+            written = FileOptions(decimal=other.file.decimal, dates=other.file.dates)
+            own = overlaid(own, replace(other, name=name, part=part, store=None, file=written))
+    for other in reading.files:
+        if other.name == name:
+            own = overlaid(own, other)
+    return own
+
+
+def overlaid(below: S, above: S) -> S:
+    """`below`, with whatever `above` has set."""
+    changes: dict[str, Any] = {
+        name: overlaid(getattr(below, name), value) if isinstance(value, Struct) else value
+        for name, value in asdict(above).items()
+        if value is not None
+    }
+    return replace(below, **changes)

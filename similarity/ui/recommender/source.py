@@ -5,7 +5,7 @@ import streamlit as st
 from similarity import samples
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.reading import wording
-from similarity.ui.recommender import your_file
+from similarity.ui.recommender import unread_file
 from similarity.ui.recommender.data import Data, data_of, example
 from similarity.ui.state import session
 from similarity.ui.state.page import Page
@@ -18,7 +18,7 @@ def show(page: Page[RecommenderView]) -> Data:
     view, uploads = page.view, session.workspace().purchases
     if view.uploaded and not uploads.files:
         if uploads.draft:
-            your_file.correct_draft(uploads.draft)
+            unread_file.show(uploads.draft)
         else:
             notices.no_upload(page)
         st.stop()

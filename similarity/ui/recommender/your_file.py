@@ -1,106 +1,89 @@
 """The Your file tab: what was understood of an upload, with a control for every guess."""
 
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from similarity.errors import InputError
+from similarity.purchases.dataset import Purchases
 from similarity.purchases.reading import wording
-from similarity.purchases.reading.options import SEVERAL, Reading
-from similarity.purchases.reading.read import outlines
-from similarity.purchases.reading.receipt import Outline
+from similarity.purchases.reading.options import Reading
+from similarity.purchases.reading.receipt import Receipt
+from similarity.ui.recommender import file_controls, unread_file
 from similarity.ui.recommender.analysis import Analysis
-from similarity.ui.state import intake, memory, session
+from similarity.ui.state import intake, session
 from similarity.ui.state.page import bound
-from similarity.ui.state.workspace import Draft
-from similarity.ui.widgets import file_options, notices, results
-from similarity.ui.widgets.file_options import override
-
-correct = partial(intake.correct, "purchases")
+from similarity.ui.widgets import results, text
+from similarity.ui.widgets.results import number
 
 
 def show(analysis: Analysis) -> None:
     if draft := session.workspace().purchases.draft:
-        correct_draft(draft)
+        unread_file.show(draft)
         return
     purchases, reading = analysis.data.purchases, analysis.settings.reading
     receipt = purchases.receipt
+    _files(purchases)
     rows, rules = st.columns(2, gap="large")
     with rows:
-        st.write(f"**{wording.balance(purchases)}**")
-        if receipt.set_aside:
-            reasons = pd.DataFrame(receipt.set_aside.items(), columns=["reason", "rows"])
-            results.table(reasons, {"reason": "Set aside because", "rows": results.number("Rows")})
-            results.download("Rows set aside", "set-aside.csv", receipt.set_aside_rows)
-        if labels := sorted({*receipt.not_products, *reading.cleaning.keep}):
-            st.text(
-                f"Not taken for products: {', '.join(list(receipt.not_products)[:40]) or 'none'}"
-            )
-            binding = bound("keep", list(reading.cleaning.keep), partial(_set, "cleaning", "keep"))
-            st.multiselect("Restore as products", labels, **binding)
+        _set_aside(receipt, reading)
+        _segments(purchases, reading)
     with rules:
-        _rules(reading)
-    _controls(reading, receipt.outline, receipt.roles)
+        file_controls.rules(reading)
+
+    st.subheader("Correct a guess", anchor=False)
+    files = {file.name: file for file in receipt.files if file.outline}
+    name = receipt.line_files[0].name
+    if len(files) > 1:
+        name = st.selectbox("File", files, **analysis.page.bind_choice("inspected", files, name))
+    file_controls.show(files[name], receipt, reading)
 
 
-def correct_draft(draft: Draft) -> None:
-    """The same controls, for files that cannot be read as things stand."""
-    notices.draft_problem("purchases", draft)
-    known, reading = None, draft.reading
-    with suppress(InputError), memory.room_to_read(draft.files):
-        known = outlines(draft.files, reading)[-1]
-    _controls(reading, known, None)
-    with st.expander("Cleaning"):
-        _rules(reading)
+def _files(purchases: Purchases) -> None:
+    st.write(f"**{wording.balance(purchases)}**")
+    lines = wording.file_lines(purchases.receipt)
+    columns = {
+        "file": "File",
+        "part": "Holds",
+        "dates": "Dates",
+        "rows": number("Rows"),
+        "used": number("Used"),
+        "overlap": number("Overlap", help="Rows that another file has too, and that count there."),
+        "encoding": "Encoding",
+        "remarks": "Remarks",
+    }
+    results.table(lines, {name: title for name, title in columns.items() if lines[name].any()})
+    st.caption(text.literal(wording.source_of_money(purchases)))
 
 
-def _rules(reading: Reading) -> None:
-    for rule, label in wording.RULES.items():
-        st.toggle(
-            label, **bound(rule, getattr(reading.cleaning, rule), partial(_set, "cleaning", rule))
+def _set_aside(receipt: Receipt, reading: Reading) -> None:
+    if receipt.set_aside:
+        reasons = pd.DataFrame(receipt.set_aside.items(), columns=["reason", "rows"])
+        results.table(reasons, {"reason": "Set aside because", "rows": number("Rows")})
+        results.download("Rows set aside", "set-aside.csv", receipt.set_aside_rows)
+    if labels := sorted({*receipt.not_products, *reading.cleaning.keep}):
+        st.text(f"Not taken for products: {', '.join(list(receipt.not_products)[:40]) or 'none'}")
+        binding = bound(
+            "keep", list(reading.cleaning.keep), partial(file_controls.set_rule, "keep")
         )
+        st.multiselect("Restore as products", labels, select_all=False, **binding)
 
 
-def _controls(reading: Reading, known: Outline | None, roles: dict[str, list[str]] | None) -> None:
-    if known:
-        st.write("**The first rows**")
-        st.dataframe(known.preview, hide_index=True)
-        st.write("**The role of each column**")
-        with st.container(horizontal=True):
-            with st.container(width=416):
-                guess = "" if reading.layout else wording.LAYOUTS[known.layout]
-                override(
-                    "Layout", wording.LAYOUTS, reading.layout, lambda v: correct(layout=v), guess
-                )
-            for role in wording.ROLES:
-                with st.container(width=200):
-                    _role(role, getattr(reading.columns, role), known.columns[:500], roles)
-    st.write("**How the file is written**")
-    sheets = known.sheets if known else ()
-    file_options.show(
-        reading.file, sheets, lambda changes: correct(file=changes), "purchases", numbers=True
-    )
+def _segments(purchases: Purchases, reading: Reading) -> None:
+    outlines = [file.outline for file in purchases.receipt.files if file.outline]
+    headers = [name for one in outlines if one.layout == "lines" for name in one.headers[:200]]
+    others = [name for name in headers if name not in purchases.segments]
 
+    def chosen(names: Any) -> None:
+        intake.correct("purchases", segments=names)
 
-def _role(role: str, value: Any, columns: list[str], roles: dict[str, list[str]] | None) -> None:
-    found, change = (roles or {}).get(role, []), partial(_set, "columns", role)
-    if role in SEVERAL:
-        shown = found if value is None else [name for name in value if name]
+    if purchases.segments:
+        st.text(f"Columns to narrow by: {', '.join(purchases.segments)}")
+    if others or reading.segments:
         st.multiselect(
-            wording.ROLES[role],
-            [*dict.fromkeys([*columns, *shown])],
-            placeholder="None",
-            **bound(role, shown, change),
+            "Narrow by other columns too",
+            dict.fromkeys([*reading.segments, *others]),
+            select_all=False,
+            **bound("segments", list(reading.segments), chosen),
         )
-        return
-    guess = "" if roles is None or value is not None else next(iter(found), "None")
-    override(
-        wording.ROLES[role], {"": "None"} | {name: name for name in columns}, value, change, guess
-    )
-
-
-def _set(section: str, name: str, value: Any) -> None:
-    correct(**{section: {name: value}})

@@ -75,6 +75,7 @@ class RecommenderView(View, frozen=True):
     pair: str | None = None  # the selected suggestion
     basket: tuple[str, ...] = ()
     customer: str | None = None
+    inspected: str | None = None  # the file whose guesses are shown
     new_only: bool = True
     shop: Literal["woocommerce", "shopify"] | None = None
     row: Annotated[tuple[Quantities, ...], Meta(min_length=5, max_length=5)] | None = None
