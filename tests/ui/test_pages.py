@@ -82,8 +82,8 @@ def test_a_refused_file_is_mended_in_the_page():
     assert "names no products" in app.error[0].value
     for role, column in ("Product name", "co"), ("Customer", "kto"):
         box = named(app.selectbox, role)
-        run(box.select_index(box.options.index(column)))
-    assert table(app, "similar").similar.tolist() == ["Tea"]
+        box.select_index(box.options.index(column))
+    assert table(press(app, "Read it this way"), "similar").similar.tolist() == ["Tea"]
 
 
 def test_the_receipt_restores_a_product():
