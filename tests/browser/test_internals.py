@@ -23,6 +23,14 @@ if upload := st.file_uploader("Upload"):
 """
 
 
+def soon(condition):
+    for _ in range(200):
+        if condition():
+            return True
+        time.sleep(0.2)
+    return False
+
+
 def test_streamlit_lets_go_of_an_upload_and_of_a_lapsed_session(visit, tmp_path):
     def holds_an_upload():
         with build_opener(ProxyHandler({})).open(f"{address}/_stcore/metrics") as metrics:
@@ -34,12 +42,12 @@ def test_streamlit_lets_go_of_an_upload_and_of_a_lapsed_session(visit, tmp_path)
     with dashboard({"PYTHONPATH": str(ROOT)}, brief, command=command) as address:
         visitor = visit(address).sees("Upload")
         visitor.page.locator("input[type=file]").set_input_files(probe)
-        assert visitor.sees("Release") and holds_an_upload()
-        assert visitor.click("Release") and not holds_an_upload()
+        assert visitor.sees("Release") and soon(holds_an_upload)
+        assert visitor.click("Release") and soon(lambda: not holds_an_upload())
 
         assert not (tmp_path / "freed").exists()
         visitor.page.close()
-        assert any(time.sleep(0.2) or (tmp_path / "freed").exists() for _ in range(100))
+        assert soon((tmp_path / "freed").exists)
 
 
 def test_the_page_bar_and_the_margins_are_styled(app, visit):

@@ -67,7 +67,7 @@ class Walk:
             "file",
             self.other(["", "quantity"], self.quantity_column),
         )
-        self.visitor.page.get_by_role("combobox", name="Quantity").click()
+        self.visitor.page.get_by_role("combobox", name="Quantity", exact=True).click()
         self.visitor.page.get_by_role(
             "option", name=self.quantity_column or "None", exact=True
         ).click()
@@ -144,7 +144,9 @@ class Walk:
         if chosen.tab == "all":
             assert visitor.download("All lists") == to_csv(recommender.table())
         elif chosen.tab == "similar":
-            pairs = recommender.similar(page.get_by_role("combobox", name="Product").input_value())
+            pairs = recommender.similar(
+                page.get_by_role("combobox", name="Product").first.input_value()
+            )
             visitor.sees(evidence.sentence(next(pairs.itertuples())))
             assert visitor.download("This list") == to_csv(evidence.explained(pairs))
 

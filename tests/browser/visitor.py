@@ -71,7 +71,7 @@ class Visitor:
         return self
 
     def has_chosen(self, label, option):
-        expect(self.page.get_by_role("combobox", name=label)).to_have_value(option)
+        expect(self.page.get_by_role("combobox", name=label).first).to_have_value(option)
         return self
 
     def is_on(self, tab):
@@ -91,7 +91,7 @@ class Visitor:
         return self.settled()
 
     def choose(self, label, option):
-        box = self.page.get_by_role("combobox", name=label)
+        box = self.page.get_by_role("combobox", name=label).first
         box.click()
         box.fill(option)
         return self.click(option, "option")
