@@ -5,6 +5,7 @@ with the largest part.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,6 +44,13 @@ class Links:
 
     model: Model  # between the products of its core
     listed: Matrix  # products × products, from any other product to those in its list
+
+    @cached_property
+    def places(self) -> NDArray[np.int32]:
+        """Each product's place in the core, or -1."""
+        places = np.full(self.listed.shape[0], -1, np.int32)
+        places[self.model.core] = np.arange(len(self.model.core))
+        return places
 
 
 def from_lists(
@@ -123,7 +131,7 @@ def _ranked(
         extra = own @ links.listed
         if repeats is not None:
             extra += repeats[block]
-        found = _best(links.model, own, extra, boost, shape[1], new_only)
+        found = _best(links, own, extra, boost, shape[1], new_only)
         because = _largest_parts(links, own, found.indices)
         if repeats is not None:
             because = np.where(holds(own, found.indices), found.indices, because)
@@ -142,42 +150,42 @@ def holds(matrix: Matrix, products: NDArray[np.intp]) -> NDArray[np.bool_]:
 
 
 def _best(
-    model: Model, owned: Matrix, extra: Matrix, boost: NDArray[np.float64], top: int, new_only: bool
+    links: Links, owned: Matrix, extra: Matrix, boost: NDArray[np.float64], top: int, new_only: bool
 ) -> Neighbours:
-    """The core's scores are dense and the others sparse. The best of the first join the second."""
-    core, in_core, extra_in_core = model.core, owned[:, model.core], extra[:, model.core].tocoo()
-    dense = in_core.astype(np.float32) @ model.weights
-    dense[extra_in_core.coords] += extra_in_core.data
+    """The core's scores are dense, and their best set a floor that the sparse rest must reach."""
+    core, rows, places = links.model.core, _rows(extra), links.places[extra.indices]
+    in_core, inside = owned[:, core].astype(np.float32), places >= 0
+    dense = in_core @ links.model.weights
+    dense[rows[inside], places[inside]] += extra.data[inside]
     dense *= boost[core].astype(np.float32)
-    boost_outside = boost.copy()
-    boost_outside[core] = 0
-    sparse = with_values(extra, extra.data * boost_outside[extra.indices])
     if new_only:
-        dense[in_core.nonzero()] = 0
-        sparse -= sparse.multiply(pattern(owned))
-
-    floor = np.full((len(dense), 1), np.finfo(np.float32).tiny)
+        dense[_rows(in_core), in_core.indices] = 0
+    floor = np.full(len(dense), np.finfo(np.float32).tiny)
     if len(core) > top:
-        floor = np.maximum(floor, np.partition(dense, -top, axis=1)[:, [-top]])
-    rows, places = np.divmod(np.flatnonzero(dense >= floor), max(len(core), 1))
-    leaders = Matrix((dense[rows, places], (rows, core[places])), shape=owned.shape)
-    return best_in_rows(sparse + leaders, top)
+        floor = np.maximum(floor, np.partition(dense, -top, axis=1)[:, -top])
+    row, place = np.divmod(np.flatnonzero(dense >= floor[:, None]), max(len(core), 1))
+
+    scores = extra.data * boost[extra.indices]
+    rest = ~inside & (scores >= floor[rows])
+    cells = np.append(row, rows[rest]), np.append(core[place], extra.indices[rest])
+    contenders = Matrix((np.append(dense[row, place], scores[rest]), cells), shape=owned.shape)
+    if new_only:
+        contenders -= contenders.multiply(pattern(owned))
+    return best_in_rows(contenders, top)
 
 
 def _largest_parts(links: Links, owned: Matrix, offered: NDArray[np.intp]) -> NDArray[np.intp]:
     """The owned product that adds most to each offer. Every row of `owned` must hold one."""
     if not owned.nnz:
         return offered
-    row_of = np.repeat(np.arange(owned.shape[0]), np.diff(owned.indptr))
-    givers, targets = owned.indices, offered[row_of]  # a row for each owned product
-    place = np.full(owned.shape[1], -1)
-    place[links.model.core] = np.arange(len(links.model.core))
-    parts, modelled = np.zeros(targets.shape), place[givers] >= 0
+    row_of, place = _rows(owned), links.places
+    givers = owned.indices  # `parts` has a row for each
+    parts, modelled = np.zeros((owned.nnz, offered.shape[1])), place[givers] >= 0
 
-    to = place[targets[modelled]]
+    to = place[offered][row_of[modelled]]
     parts[modelled] = links.model.weights[place[givers[modelled], None], to] * (to >= 0)
     if not modelled.all():
-        to = targets[~modelled]
+        to = offered[row_of[~modelled]]
         listed = links.listed[np.repeat(givers[~modelled], to.shape[1]), to.ravel()]
         parts[~modelled] = listed.reshape(to.shape)
     parts *= owned.data[:, None]
@@ -196,6 +204,11 @@ def _as_matrix(
     return Matrix((values[listed], cells), shape=(products, products))
 
 
+def _rows(matrix: Matrix) -> NDArray[np.intp]:
+    """The row of each stored value."""
+    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+
+
 def _shares(matrix: Matrix) -> Matrix:
     """Each row scaled to add up to 1."""
-    return with_values(matrix, matrix.data / np.repeat(matrix.sum(axis=1), np.diff(matrix.indptr)))
+    return with_values(matrix, matrix.data / matrix.sum(axis=1)[_rows(matrix)])
