@@ -185,9 +185,9 @@ def _largest_parts(links: Links, owned: Matrix, offered: NDArray[np.intp]) -> ND
     to = place[offered][row_of[modelled]]
     parts[modelled] = links.model.weights[place[givers[modelled], None], to] * (to >= 0)
     if not modelled.all():
-        to = offered[row_of[~modelled]]
-        listed = links.listed[np.repeat(givers[~modelled], to.shape[1]), to.ravel()]
-        parts[~modelled] = listed.reshape(to.shape)
+        targets = offered[row_of[~modelled]]
+        listed = links.listed[np.repeat(givers[~modelled], offered.shape[1]), targets.ravel()]
+        parts[~modelled] = listed.reshape(targets.shape)
     parts *= owned.data[:, None]
 
     starts = owned.indptr[:-1]
