@@ -181,7 +181,7 @@ def test_an_upload_outlasts_its_picture_and_is_replaced_cleanly(app, visit):
 
 def test_a_selected_pair_does_not_follow_to_another_product(app, visit):
     analyst = visit(app).sees("also had Frosting")
-    analyst.page.get_by_test_id("stDataFrame").first.click(position={"x": 17, "y": 158})
+    analyst.page.get_by_test_id("stDataFrame").first.click(position={"x": 17, "y": 88})
     analyst.sees("also had Sugar").choose("Product", "Bananas").sees("orders with Bananas")
     assert analyst.page.url.endswith("?product=Bananas") and "not fit" not in analyst.received
 
