@@ -16,13 +16,18 @@ from similarity.purchases.answers.together import Recommender
 from similarity.purchases.backtest.tuning import tune
 from similarity.purchases.backtest.verdict import backtest
 from similarity.purchases.dataset import Purchases
-from similarity.purchases.reading.options import Reading
+from similarity.purchases.reading.options import Cleaning, Columns, FileReading, Reading
 from similarity.purchases.reading.read import read_purchases
 from similarity.purchases.settings import Filters, Scoring, Settings
 from similarity.purchases.shop.catalogue import read_catalogue
+from similarity.tables import FileOptions
 from similarity.vectors import cosine, euclidean, most_similar, top_k
 
 __all__ = [
+    "Cleaning",
+    "Columns",
+    "FileOptions",
+    "FileReading",
     "Filters",
     "InputError",
     "Purchases",

@@ -12,7 +12,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from similarity.errors import InputError
-from similarity.purchases.answers import gaps, words
+from similarity.purchases import words
+from similarity.purchases.answers import gaps
 from similarity.purchases.answers.answer import Answer, check_top, find, named, trading_days
 from similarity.purchases.answers.chance import discoveries, luck
 from similarity.purchases.dataset import Purchases

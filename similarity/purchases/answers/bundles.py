@@ -14,7 +14,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from similarity.errors import InputError
-from similarity.purchases.answers import gaps, sales, words
+from similarity.purchases import words
+from similarity.purchases.answers import gaps, sales
 from similarity.purchases.answers.answer import Answer, basket, check_top, find, named, stage
 from similarity.purchases.answers.chance import FALSE_ALARMS, LARGEST_SET, Chance, luck
 from similarity.purchases.answers.links import FEWEST_BUYERS, LEAST_LIFT, links

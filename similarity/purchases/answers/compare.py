@@ -7,7 +7,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from similarity.errors import InputError
-from similarity.purchases.answers import gaps, sales, words
+from similarity.purchases import words
+from similarity.purchases.answers import gaps, sales
 from similarity.purchases.answers.answer import Answer, named
 from similarity.purchases.answers.chance import discoveries
 from similarity.purchases.answers.differences import differing_pairs

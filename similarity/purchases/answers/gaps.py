@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from similarity.purchases.answers import words
+from similarity.purchases import words
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.settings import Level
 

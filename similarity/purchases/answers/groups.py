@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from similarity.purchases.answers import gaps, sales, words
+from similarity.purchases import words
+from similarity.purchases.answers import gaps, sales
 from similarity.purchases.answers.answer import Answer, named, stage
 from similarity.purchases.answers.group_names import group_names
 from similarity.purchases.answers.links import links

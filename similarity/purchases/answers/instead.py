@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from similarity.purchases.answers import gaps, recency, sales, words
+from similarity.purchases import words
+from similarity.purchases.answers import gaps, recency, sales
 from similarity.purchases.answers.answer import Answer, check_top, find, named, stage, trading_days
 from similarity.purchases.answers.chance import FALSE_ALARMS, Chance, luck
 from similarity.purchases.answers.kinds import Kinds

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from similarity.purchases.answers import gaps, words
+from similarity.purchases import words
+from similarity.purchases.answers import gaps
 from similarity.purchases.answers.answer import basket, stage
 from similarity.purchases.answers.bundles import bundles
 from similarity.purchases.answers.chance import discoveries, luck

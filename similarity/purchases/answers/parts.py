@@ -8,8 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from similarity.errors import InputError
-from similarity.purchases import segments
-from similarity.purchases.answers import words
+from similarity.purchases import segments, words
 from similarity.purchases.answers.answer import trading_days
 from similarity.purchases.dataset import Purchases
 

@@ -7,7 +7,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from similarity.purchases.answers import gaps, words
+from similarity.purchases import words
+from similarity.purchases.answers import gaps
 from similarity.purchases.answers.answer import Answer, basket, find
 from similarity.purchases.answers.remembered import per_dataset
 from similarity.purchases.dataset import Purchases

@@ -13,6 +13,7 @@ from similarity.purchases.reading.files import OpenFile, Unused
 from similarity.purchases.reading.join import Related
 from similarity.purchases.reading.lines import Draft, Source
 from similarity.purchases.reading.receipt import EMPTY, USED, FileReceipt, Link
+from similarity.purchases.words import day
 from similarity.tables import listed
 
 NOTABLE_GAP = 7  # days, and more than any gap inside a file
@@ -71,10 +72,6 @@ def of_related(table: Related) -> tuple[dict[int, FileReceipt], list[str]]:
 def of_unused(file: OpenFile | Unused, why: str) -> FileReceipt:
     outline = file.outline if isinstance(file, OpenFile) else None
     return FileReceipt(file.name, "unused", outline, why_unused=why)
-
-
-def day(when: date) -> str:
-    return f"{when.day} {when:%b %Y}"
 
 
 def _of_source(source: Source, fate: NDArray[np.int8]) -> FileReceipt:

@@ -63,7 +63,11 @@ def assign(
 
 def ask(file: OpenFile, problem: str, found: Roles, named: bool) -> ColumnsQuestion:
     where = f"In “{file.name}”: " if named else ""
-    return ColumnsQuestion(where + problem, propose(file.name, file.written, found))
+    advice = (
+        f"Its columns are {listed(file.plan.names)}. Export the order lines, or choose the columns "
+        "(--product-column, and --order-column or --customer-column) or the layout (--layout)."
+    )
+    return ColumnsQuestion(where + problem, advice, propose(file.name, file.written, found))
 
 
 def _fixed(
@@ -85,18 +89,9 @@ def _fixed(
 
 def _require(file: OpenFile, found: Roles, named: bool) -> None:
     """Ask about a file that lacks what the matrix needs."""
-    have = f"The columns are {listed(file.plan.names)}."
     if not found.keys() & {"product", "product_id"}:
-        problem = (
-            f"The file names no products: no column of product names or codes was found. {have} "
-            "Export the order lines, or choose the column (--product-column) or the layout "
-            "(--layout)."
-        )
+        problem = "The file names no products under a header that is known."
         raise ask(file, problem, found, named)
     if not found.keys() & {"customer", "order"}:
-        problem = (
-            "The file names no customer and no order, so nothing shows what was bought together. "
-            f"{have} Choose the column (--customer-column or --order-column) or the layout "
-            "(--layout)."
-        )
+        problem = "The file names no customer and no order, to show what was bought together."
         raise ask(file, problem, found, named)

@@ -12,7 +12,7 @@ from similarity.tables import Column, listed
 
 Mask = NDArray[np.bool_]
 SIGNS = {"USD": "$", "US$": "$", "EUR": "€", "Euro": "€", "GBP": "£", "INR": "₹", "BRL": "R$"}
-SIGNS |= {"PLN": "zł", "TRY": "₺", "TL": "₺", "CZK": "Kč"}
+SIGNS |= {"PLN": "zł", "TRY": "₺", "TL": "₺", "CZK": "Kč", "JPY": "¥"}
 
 
 def dataset_lines(

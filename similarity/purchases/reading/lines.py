@@ -97,6 +97,7 @@ def draft(table: Assigned, reading: Reading, date_order: str | None) -> Draft:
     about += _on_unknown_names(found, table)
     where = f"In “{file.name}”: " if stack.named else ""
     notes += [where + note for note in about if note]
+    notes += _on_encodings(stack.pieces)
     joined = list(table.joined.columns)
     sources = [Source(piece, found, money.choice.per, joined) for piece in stack.pieces]
     return Draft(sources, lines, text, dict(zip(spare, fields["segment"], strict=False)), notes)
@@ -166,6 +167,17 @@ def _tidy_identifiers(text: dict[str, Column], of_lines: bool) -> None:
         text["customer"] = buyers.without_guests(text["customer"], "order" in text)
     if "order" in text:
         text["order"] = orders.without_placeholders(text["order"])
+
+
+def _on_encodings(pieces: list[Piece]) -> list[str]:
+    """Unicode shows itself, but a code page is a guess from the few letters that differ."""
+    guessed = [piece.file for piece in pieces if piece.file.reading.file.encoding is None]
+    return [
+        f"“{file.name}” was read as {file.encoding}. If letters look wrong, set Encoding "
+        "(--encoding)."
+        for file in guessed
+        if file.encoding and not file.encoding.lower().startswith(("utf", "ascii", "windows-1252"))
+    ]
 
 
 def _on_unknown_names(found: Roles, table: Assigned) -> list[str]:

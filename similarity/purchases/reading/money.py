@@ -56,6 +56,8 @@ def choose(names: Sequence[str], parse: Parse, sales: pd.DataFrame, per: PricePe
             values[name] = pd.Series(np.abs(parse(name)), sales.index)
         except InputError as error:
             problem = problem or str(error)
+    if values and all(column.isna().all() for column in values.values()) and not problem:
+        problem = f"No money is shown, as “{names[0]}” holds no numbers that can be read."
     values = {name: column for name, column in values.items() if (column > 0).any()}
     found = {name: per or _per(name, values, sales) for name in values}
     usable = [n for n in values if found[n] != "order" and _is_full(values[n])]

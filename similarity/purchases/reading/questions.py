@@ -20,9 +20,10 @@ _WHOLE = re.compile(r"-?\d{1,4}([.,]0+)?")
 class ColumnsQuestion(InputError):
     """A file can be read only once the user has said which column is which."""
 
-    def __init__(self, problem: str, proposed: FileReading) -> None:
-        super().__init__(" ".join([problem, *_in_words(proposed)]))
-        self.problem, self.proposed = problem, proposed
+    def __init__(self, problem: str, advice: str, proposed: FileReading) -> None:
+        """`advice` serves where the values suggest too little to confirm."""
+        super().__init__(f"{problem} {_in_words(proposed) or advice}")
+        self.proposed = proposed
 
 
 def propose(name: str, table: Table, known: dict[str, list[str]]) -> FileReading:
@@ -112,17 +113,15 @@ def _header_is_data(table: Table) -> bool:
     return any(cell in below or cell[0].isdigit() or people.is_person(cell) for cell in header)
 
 
-def _in_words(proposed: FileReading) -> list[str]:
+def _in_words(proposed: FileReading) -> str:
     columns = {role: getattr(proposed.columns, role) for role in ("product_id", *_SIGNS)}
     columns = {role: name for role, name in columns.items() if name}
     if not (columns.keys() & {"product", "product_id"} and columns.keys() & {"order", "customer"}):
-        return []
+        return ""
     flags = [f"--{role.replace('_', '-')}-column {quote(name)}" for role, name in columns.items()]
     if proposed.file.header_row == 0:
         flags.insert(0, "--header-row 0")
     guesses = ", ".join(
-        f"“{name}” the {role.replace('_id', ' code')}" for role, name in columns.items()
+        f"“{name}” as the {role.replace('_id', ' code')}" for role, name in columns.items()
     )
-    return [
-        f"The values suggest these roles: {guesses}. Confirm or correct them ({' '.join(flags)})."
-    ]
+    return f"The values suggest {guesses}. Confirm or correct that ({' '.join(flags)})."

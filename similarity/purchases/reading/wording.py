@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from similarity.purchases.dataset import Purchases
-from similarity.purchases.reading.accounts import day
 from similarity.purchases.reading.options import Layout, Part, PricePer
 from similarity.purchases.reading.receipt import FileReceipt, Receipt
+from similarity.purchases.words import counted, money, period
 from similarity.tables import listed
 
 LAYOUTS: dict[Layout, str] = {
@@ -81,14 +80,10 @@ def headline(purchases: Purchases) -> str:
             f"{customers} and {counted(guests.sum(), 'guest')}" if guests.any() else customers
         )
     if purchases.revenue is not None:
-        counts.append(f"revenue {purchases.currency}{purchases.revenue:,.2f}")
+        counts.append(f"revenue {money(purchases.revenue, purchases.currency)}")
     if purchases.period:
-        counts.append(_period(purchases.period))
+        counts.append(period(*purchases.period))
     return " · ".join(counts)
-
-
-def counted(count: Any, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def balance(purchases: Purchases) -> str:
@@ -112,7 +107,9 @@ def source_of_money(purchases: Purchases) -> str:
     """Where the revenue comes from, or that there is none."""
     if not purchases.currencies:
         return "No amount that can be trusted was found, so no money is shown."
-    ways = []
+    revenue, ways = "Revenue", []
+    if purchases.revenue is not None:
+        revenue = f"The revenue, {money(purchases.revenue, purchases.currency)},"
     for file in purchases.receipt.line_files:
         if "price" in file.roles:
             way = f"“{file.roles['price'][0]}”"
@@ -122,8 +119,8 @@ def source_of_money(purchases: Purchases) -> str:
                 way += f", less “{file.roles['discount'][0]}”"
             ways.append(way)
     return (
-        f"A line's money is {', or '.join(dict.fromkeys(ways))}. Revenue is that of the products, "
-        "after returns."
+        f"{revenue} is that of the products, after returns. A line's money is "
+        f"{', or '.join(dict.fromkeys(ways))}."
     )
 
 
@@ -133,7 +130,7 @@ def file_lines(receipt: Receipt) -> pd.DataFrame:
         {
             "file": file.name,
             "part": PARTS[file.part],
-            "dates": _period(file.dates) if file.dates else "",
+            "dates": period(*file.dates) if file.dates else "",
             "rows": file.rows_read,
             "used": file.rows_used,
             "overlap": file.overlap,
@@ -197,7 +194,3 @@ def _remarks(file: FileReceipt) -> Iterator[str]:
         yield f"Starts after a gap of {counted((file.gap[1] - file.gap[0]).days + 1, 'day')}."
     if file.apart_from:
         yield f"Its orders are kept apart from those of {listed(file.apart_from, 3)}."
-
-
-def _period(days: tuple[date, date]) -> str:
-    return " to ".join(map(day, days))

@@ -12,7 +12,8 @@ import pytest
 import similarity
 from similarity import Recommender, overview, read_purchases, sales, too_thin, with_money
 from similarity.cli import main
-from similarity.purchases.answers import gaps, words
+from similarity.purchases import words
+from similarity.purchases.answers import gaps
 from tests import planted
 from tests.helpers import ROOT
 
@@ -133,7 +134,7 @@ def test_thin_data_offers_the_next_level(tea_shop):
 
 
 def test_words():
-    amounts = [(4.5, "GBP"), (42310.4, "$"), (99.999, ""), (-3, "SEK"), (-0.001, "€")]
+    amounts = [(4.5, "£"), (42310.4, "$"), (99.999, ""), (-3, "SEK"), (-0.001, "€")]
     assert [words.money(*a) for a in amounts] == ["£4.50", "$42,310", "100", "-3.00 SEK", "€0.00"]
     assert [words.counted(n, "buyer") for n in (0, 1, 1200)] == [
         "0 buyers",

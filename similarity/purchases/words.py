@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import date
 from typing import SupportsFloat
 
-SIGNS = {"USD": "$", "GBP": "£", "EUR": "€", "JPY": "¥", "INR": "₹"}
 PENNIES_BELOW = 100
 
 
@@ -19,8 +18,7 @@ def money(amount: float, currency: str = "") -> str:
     decimals = 2 if abs(round(amount, 2)) < PENNIES_BELOW else 0
     digits = f"{abs(amount):,.{decimals}f}"
     minus = "-" if round(amount, 2) < 0 else ""
-    sign = SIGNS.get(currency, currency)
-    return f"{minus}{digits} {sign}" if sign.isalpha() else f"{minus}{sign}{digits}"
+    return f"{minus}{digits} {currency}" if currency.isalpha() else f"{minus}{currency}{digits}"
 
 
 def percent(share: float) -> str:
