@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.metadata import version
 from typing import NoReturn
 
@@ -35,6 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser.parse_args(words)
     pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own keeps what NumPy could reuse
     try:
+        output.check(getattr(arguments, "output", None))
         arguments.run(arguments)
         sys.stdout.flush()
     except InputError as error:
@@ -44,7 +46,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("similarity: The file needs more memory than this machine has.", file=sys.stderr)
         return 1
     except BrokenPipeError:  # the reader, such as `head`, has had enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_output()
+    except OSError as error:  # such as a full disk
+        print(f"similarity: {error.strerror or error}.", file=sys.stderr)
+        _discard_output()
+        return 1
     except KeyboardInterrupt:
         return 130
     finally:
@@ -52,3 +58,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     for text in notes:
         print(f"note: {text}", file=sys.stderr)
     return 0
+
+
+def _discard_output() -> None:
+    """Or Python would fail again as it exits, flushing what is left."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

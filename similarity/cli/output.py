@@ -1,19 +1,37 @@
 """Where a command's results, notes and progress go."""
 
+import secrets
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 import msgspec
 import pandas as pd
 from tqdm import tqdm
 
 from similarity.errors import InputError
-from similarity.tables import to_xlsx, write_csv
+from similarity.tables import write_csv, write_xlsx
+from similarity.tables.xlsx import SHEET_ROWS
 from similarity.vectors import Progress
 
 _notes: list[str] = []
+
+
+def check(output: str | None, inputs: Iterable[str | None] = ()) -> None:
+    """Refuse a name that could not or must not be written. It is best asked before the work."""
+    if output is None:
+        return
+    path = Path(output)
+    if path.suffix.lower() in (".xls", ".parquet", ".json", ".gz"):
+        raise InputError(f"The output is CSV or .xlsx, so it cannot be called {path.name}.")
+    if path.is_dir() or not path.parent.is_dir():
+        why = "it is a folder" if path.is_dir() else "there is no such folder"
+        raise InputError(f"Cannot write {output}: {why}.")
+    given = [Path(name) for name in inputs if name and Path(name).is_file()]
+    if path.is_file() and any(map(path.samefile, given)):
+        raise InputError(f"{output} is one of the input files. Choose another name for the output.")
 
 
 def write(table: pd.DataFrame, output: str | None, inputs: Iterable[str | None]) -> None:
@@ -21,28 +39,38 @@ def write(table: pd.DataFrame, output: str | None, inputs: Iterable[str | None])
     if output is None:
         write_csv(table, sys.stdout.buffer)
         return
-    path = Path(output).resolve()
-    if any(path == Path(given).resolve() for given in inputs if given):
-        raise InputError(f"{output} is one of the input files. Choose another name for the output.")
-    if path.suffix.lower() in (".xls", ".parquet", ".json", ".gz"):
-        raise InputError(f"The output is CSV or .xlsx, so it cannot be called {path.name}.")
-    special = Path(output).exists() and not Path(output).is_file()  # a pipe or a device
-    draft = Path(output) if special else path.with_name(f".{path.name}.part")
+    check(output, inputs)
+    with replacing(output) as stream:
+        if output.lower().endswith(".xlsx"):
+            write_xlsx(table, stream)
+            if len(table) > SHEET_ROWS:
+                note([f"A sheet holds {SHEET_ROWS:,} rows, so the rest are on further sheets."])
+        else:
+            write_csv(table, stream, for_excel=True)
+
+
+@contextmanager
+def replacing(output: str) -> Iterator[IO[bytes]]:
+    """A stream whose bytes take the file's place once all are written. Each run has a draft of
+    its own, so two at once leave one's whole result."""
+    path = Path(output)
     try:
-        with draft.open("wb") as stream:
-            if path.suffix.lower() == ".xlsx":
-                stream.write(to_xlsx(table))
-            else:
-                write_csv(table, stream, for_excel=True)
-        if not special:
-            draft.chmod((path if path.exists() else draft).stat().st_mode)
+        if path.exists() and not path.is_file():  # a pipe or a device
+            with path.open("wb") as stream:
+                yield stream
+            return
+        path = path.resolve()
+        draft = path.with_name(f".{secrets.token_hex(8)}.part")
+        try:
+            with draft.open("xb") as stream:
+                if path.exists():
+                    draft.chmod(path.stat().st_mode)
+                yield stream
             draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write {output}: {error.strerror}.") from error
-    finally:
-        if not special:
-            with suppress(OSError):
-                draft.unlink()
 
 
 def say(text: str) -> None:
@@ -67,7 +95,7 @@ def take_notes() -> list[str]:
 
 @contextmanager
 def progress(label: str) -> Iterator[Progress]:
-    """A bar on standard error, if that is a terminal."""
-    shape = "{desc} {percentage:3.0f}% {bar} {elapsed}"
+    """A bar with the time that is left on standard error, if that is a terminal."""
+    shape = "{desc} {percentage:3.0f}% {bar} {elapsed}, {remaining} left"
     with tqdm(total=1, desc=label, bar_format=shape, leave=False, disable=None) as bar:
         yield lambda done: bar.update(done - bar.n)

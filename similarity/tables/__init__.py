@@ -9,6 +9,7 @@ from similarity.tables.sources import Entry, File, Source, Sources, entries, fil
 from similarity.tables.table import Table, header_key, listed
 from similarity.tables.text import decode, without_tags
 from similarity.tables.write import to_csv, to_xlsx, write_csv
+from similarity.tables.xlsx import write_xlsx
 
 __all__ = [
     "Column",
@@ -38,4 +39,5 @@ __all__ = [
     "to_xlsx",
     "without_tags",
     "write_csv",
+    "write_xlsx",
 ]

@@ -139,8 +139,7 @@ class Delimited(Grid):
     def _lines(self) -> Iterator[str]:
         stream = io.TextIOWrapper(io.BytesIO(self.data), "utf-8", newline="")
         while line := stream.readline(limits.LINE + 1):
-            if len(line) > limits.LINE:
-                limits.check(len(line), limits.LINE, "characters in a line", "Is it a table?")
+            limits.check_line(len(line))
             yield line
 
 

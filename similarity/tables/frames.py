@@ -1,6 +1,5 @@
-"""Sources that name their columns: Parquet, JSON Lines and DataFrames."""
+"""Sources that name their columns: Parquet, Arrow tables and DataFrames."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -90,23 +89,6 @@ def _arrow(cells: "pd.Series[Any]") -> Any:
         cells = cells.map(lambda c: str(list(map(str, c))) if pd.api.types.is_list_like(c) else c)
     plain = cells.dtype.kind in "iufbM" or isinstance(cells.dtype, pd.StringDtype)
     return pa.array(cells if plain else cells.astype("str"))
-
-
-def from_json_lines(text: str) -> Typed:
-    """One object a line. Numbers stay as they were written."""
-    records = []
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), start=1):
-        try:
-            record = json.loads(line.strip() or "{}", parse_int=str, parse_float=str)
-        except (ValueError, RecursionError):
-            record = None
-        if not isinstance(record, dict):
-            raise InputError(f"Line {number:,} is not a JSON object. JSON Lines has one a line.")
-        records.append(record)
-    keys = list(dict.fromkeys(key for record in records for key in record))
-    limits.check(len(keys) * len(records), limits.SHEET_CELLS, "cells", "Leave out unused fields.")
-    with _reading():
-        return from_frame(pd.DataFrame([r for r in records if r], columns=keys, dtype=object))
 
 
 @contextmanager

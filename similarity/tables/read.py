@@ -9,10 +9,11 @@ from similarity.errors import InputError
 from similarity.tables import frames, limits
 from similarity.tables.delimited import Delimited
 from similarity.tables.grid import FileOptions, Grid
+from similarity.tables.json_lines import JsonLines
 from similarity.tables.sources import ZIP, Entry, Source, entry
 from similarity.tables.table import Recognise, Table, find_header, listed
 from similarity.tables.text import to_utf8
-from similarity.tables.workbook import Worksheet, open_workbook
+from similarity.tables.workbook import open_workbook
 
 _WORKBOOK = (ZIP, b"\xd0\xcf\x11\xe0")
 _PAGE = re.compile(rb"\s*(%PDF-|<\?xml|<!doctype|<html|<table|\[\s*\{)", re.IGNORECASE)
@@ -73,16 +74,16 @@ def open_entry(one: Entry, options: FileOptions) -> Contents:
     if _PAGE.match(data):
         raise InputError("The file is PDF, HTML, XML or a JSON array. Save it as CSV or .xlsx.")
     if re.match(rb'\s*\{\s*"', data):
-        return Contents({None: frames.from_json_lines(data.decode())}, len(data), encoding)
+        return Contents({None: JsonLines(data)}, len(data), encoding)
     grid = Delimited(data, options.separator, lambda: to_utf8(one.read(), encoding)[0])
     return Contents({None: grid}, len(data), encoding)
 
 
 def _sheets(data: bytes, wanted: str | None) -> Contents:
-    book, sheets = open_workbook(data)
+    sheets, open_sheet = open_workbook(data)
     if not sheets or wanted not in (None, *sheets):
         raise InputError(f"The workbook has no sheet “{wanted}”, only {listed(sheets)}.")
     grids: dict[str | None, Grid] = {
-        name: Worksheet(book, name) for name in ([wanted] if wanted else sheets)
+        name: open_sheet(name) for name in ([wanted] if wanted else sheets)
     }
     return Contents(grids, len(data), sheets=tuple(sheets))

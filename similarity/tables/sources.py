@@ -61,7 +61,7 @@ class Entry:
             data = self.content if isinstance(self.content, bytes) else self.content.read_bytes()
         except _DAMAGE as error:
             raise _unreadable(self.name, error) from error
-        return _gunzipped(data) if data.startswith(b"\x1f\x8b") else data
+        return _gunzipped(data, self.uploaded) if data.startswith(b"\x1f\x8b") else data
 
 
 def entries(sources: Sources) -> list[Entry]:
@@ -144,7 +144,7 @@ def _unzipped(one: Entry) -> list[Entry]:
     if {"[Content_Types].xml", "mimetype", "xl/workbook.xml"} & set(archive.namelist()):
         return [one]
     limits.check_files(len(archive.namelist()))
-    limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
+    limits.check_unpacked(sum(member.file_size for member in archive.infolist()), one.uploaded)
     names = sorted(
         m.filename for m in archive.infolist() if not m.is_dir() and _visible(m.filename)
     )
@@ -179,13 +179,17 @@ def _visible(name: str) -> bool:
     return not any(part.startswith((".", "~$", "__MACOSX", "_SUCCESS")) for part in parts)
 
 
-def _gunzipped(data: bytes) -> bytes:
+def _gunzipped(data: bytes, uploaded: bool) -> bytes:
     try:
         with gzip.open(io.BytesIO(data)) as stream:  # measure it first, keeping nothing
-            while stream.read(1 << 22):
-                limits.check_unpacked(stream.tell())
+            line = 0  # bytes since the last line break; a character has at most four
+            while piece := stream.read(1 << 22):
+                limits.check_unpacked(stream.tell(), uploaded)
+                line = 0 if b"\n" in piece or b"\r" in piece else line + len(piece)
+                limits.check_line(line // 4)
+            size = stream.tell()
             stream.rewind()
-            return stream.read()
+            return stream.read(size)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"The gzip file is damaged or cut short ({error}).") from error
 

@@ -10,10 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from similarity.errors import InputError
+from similarity.tables.xlsx import write_xlsx
 
 _FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r])"
-SHEET_ROWS = 1_048_575
 
 
 def write_csv(frame: pd.DataFrame, stream: IO[bytes], for_excel: bool = False) -> None:
@@ -37,20 +36,8 @@ def to_csv(frame: pd.DataFrame) -> bytes:
 
 
 def to_xlsx(frame: pd.DataFrame) -> bytes:
-    """A workbook, in which codes also keep their leading zeros."""
-    import xlsxwriter
-
-    if len(frame) > SHEET_ROWS:
-        raise InputError(f"{len(frame):,} rows are more than a worksheet holds. Take the CSV.")
     stream = io.BytesIO()
-    with xlsxwriter.Workbook(stream, {"constant_memory": True}) as book:
-        sheet = book.add_worksheet()
-        sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
-        sheet.freeze_panes(1, 0)
-        sheet.set_column(0, frame.shape[1], 18)
-        sheet.write_row(0, 0, list(frame.columns), book.add_format({"bold": True}))
-        for number, row in enumerate(frame.itertuples(index=False), start=1):
-            sheet.write_row(number, 0, [None if pd.isna(cell) else cell for cell in row])
+    write_xlsx(frame, stream)
     return stream.getvalue()
 
 

@@ -237,3 +237,21 @@ def test_columns_of_any_type_do_no_harm():
     assert bought(odd.drop(columns="band").to_parquet()) == RIGHT
     with pytest.raises(InputError, match="a DataFrame or an Arrow table"):
         read_purchases([["Mug", "Tea"]])
+
+
+def test_a_stray_cell_far_from_the_table_costs_no_more_than_another(monkeypatch):
+    book, stream = openpyxl.Workbook(), io.BytesIO()
+    for row in ROWS:
+        book.active.append(row)
+    book.active["AD40000"] = "stray"
+    book.save(stream)
+    monkeypatch.setattr("similarity.tables.workbook.Worksheet", None)  # which allocates every cell
+    assert bought(stream.getvalue()) == RIGHT
+
+
+def test_a_gzipped_file_may_unpack_to_more_on_the_command_line(monkeypatch, tmp_path):
+    monkeypatch.setattr(limits, "UNPACKED", 10)
+    (path := tmp_path / "orders.csv.gz").write_bytes(SAVED["gzip"])
+    assert read_purchases(path).receipt.rows_used == 3
+    with pytest.raises(InputError, match="once unpacked"):
+        read(SAVED["gzip"])

@@ -4,7 +4,7 @@ import streamlit as st
 
 from similarity.purchases.answers import evidence, list_views
 from similarity.purchases.shop import imports
-from similarity.tables.write import SHEET_ROWS
+from similarity.tables.xlsx import SHEET_ROWS
 from similarity.ui.recommender import suggestions
 from similarity.ui.recommender.analysis import Analysis
 from similarity.ui.state import memory, session
