@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from similarity import InputError
-from similarity.purchases.reading import roles
+from similarity.purchases.reading.columns import roles
 from similarity.purchases.reading.layout.choice import open_table
 from similarity.purchases.reading.options import Reading
 from similarity.purchases.reading.people import is_person

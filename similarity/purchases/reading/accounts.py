@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from similarity.purchases.reading.combine import Fit
+from similarity.purchases.reading.columns.join import Related
+from similarity.purchases.reading.combine.appending import Fit
 from similarity.purchases.reading.files import OpenFile, Unused
-from similarity.purchases.reading.join import Related
-from similarity.purchases.reading.lines import Draft, Source
+from similarity.purchases.reading.lines.drafting import Draft, Source
 from similarity.purchases.reading.receipt import EMPTY, USED, FileReceipt, Link
 from similarity.purchases.words import day
 from similarity.tables import listed

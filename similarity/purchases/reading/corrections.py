@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from similarity.purchases.dataset import Purchases
-from similarity.purchases.reading import roles
+from similarity.purchases.reading.columns import roles
 from similarity.purchases.reading.options import (
     SEVERAL,
     FileReading,

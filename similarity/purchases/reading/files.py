@@ -8,7 +8,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from similarity.errors import InputError
-from similarity.purchases.reading import roles
+from similarity.purchases.reading.columns import roles
 from similarity.purchases.reading.layout.choice import open_table
 from similarity.purchases.reading.layout.flat import Plan
 from similarity.purchases.reading.options import (

@@ -1,4 +1,4 @@
-"""The stages of reading, in order: files, layout, roles, lines, combine, clean, receipt."""
+"""The stages of reading, in order: files, layout, columns, lines, combine, clean, receipt."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,24 +8,14 @@ import pandas as pd
 
 from similarity.errors import InputError
 from similarity.purchases.dataset import Purchases
-from similarity.purchases.reading import (
-    accounts,
-    buyers,
-    charges,
-    clean,
-    combine,
-    finish,
-    join,
-    lines,
-    orders,
-    parts,
-    products,
-    stack,
-    values,
-)
-from similarity.purchases.reading.assign import Assigned, assign
+from similarity.purchases.reading import accounts
+from similarity.purchases.reading.clean import buyers, charges, finish, orders, products, sifting
+from similarity.purchases.reading.columns import join, parts, stack
+from similarity.purchases.reading.columns.assign import Assigned, assign
+from similarity.purchases.reading.combine import appending
 from similarity.purchases.reading.files import OpenFile, Unused, open_files
-from similarity.purchases.reading.lines import Draft
+from similarity.purchases.reading.lines import drafting, values
+from similarity.purchases.reading.lines.drafting import Draft
 from similarity.purchases.reading.options import Cleaning, Reading
 from similarity.purchases.reading.questions import ColumnsQuestion
 from similarity.purchases.reading.receipt import FileReceipt, Outline, Reason, Receipt
@@ -56,10 +46,10 @@ def read_purchases(sources: Sources, reading: Reading = AS_IT_COMES) -> Purchase
     known, table["product"] = products.identify(text, rules)
     if "customer" in text:
         text["customer"] = buyers.in_one_case(text["customer"])
-    returns, notes = combine.returns_files(draft)
+    returns, notes = appending.returns_files(draft)
     if returns:
         table.loc[table.file.isin(returns), "quantity"] = -table.quantity.abs()
-    fit, sieve = combine.fit(draft), clean.Sieve(len(table))
+    fit, sieve = appending.fit(draft), sifting.Sieve(len(table))
     if fit.repeated is not None and fit.repeated.any() and rules.drop_overlap:
         sieve.set_aside(Reason.OVERLAP, fit.repeated)
         known, table["product"] = products.identify(text, rules, voting=~fit.repeated)
@@ -76,7 +66,7 @@ def read_purchases(sources: Sources, reading: Reading = AS_IT_COMES) -> Purchase
     table["order"] = pd.Series(numbered.order, copy=False)
     guests = ~text["customer"].filled if "customer" in text else None
     real = np.zeros(len(known), dtype=bool)
-    real[table["product"][clean.sift(sieve, table, guests, rules)]] = True
+    real[table["product"][sifting.sift(sieve, table, guests, rules)]] = True
     table["product"] = (np.cumsum(np.append(real, 0), dtype=np.int32) - 1)[table["product"]]
 
     receipts, on_gaps = accounts.of_lines(draft, sieve.fate, fit, returns)
@@ -134,7 +124,9 @@ def _draft(files: Sequence[OpenFile | Unused], reading: Reading) -> tuple[Draft,
         if why:
             others.notes.append(f"“{files[place].name}” is not used. {why}")
     date_order = values.agreed_date_order(tables)
-    return combine.append([lines.draft(table, reading, date_order) for table in tables]), others
+    return appending.append(
+        [drafting.draft(table, reading, date_order) for table in tables]
+    ), others
 
 
 def _as_lines(group: stack.Group, first: Assigned, elsewhere: list[str]) -> Assigned | str:
@@ -148,7 +140,7 @@ def _as_lines(group: stack.Group, first: Assigned, elsewhere: list[str]) -> Assi
 
 
 def _set_aside_other_lines(
-    sieve: clean.Sieve, draft: Draft, known: pd.DataFrame, rules: Cleaning
+    sieve: sifting.Sieve, draft: Draft, known: pd.DataFrame, rules: Cleaning
 ) -> dict[str, int]:
     """Those that are of no product. Gives the labels that were not taken for products."""
     product = draft.lines["product"].to_numpy()
@@ -161,7 +153,7 @@ def _set_aside_other_lines(
     return {str(name): int(count) for name, count in labels.sort_index().items()}
 
 
-def _on_lines(draft: Draft, sieve: clean.Sieve) -> list[str]:
+def _on_lines(draft: Draft, sieve: sifting.Sieve) -> list[str]:
     notes, text = [], draft.text
     if "order" not in text and (guests := int((~text["customer"].filled & sieve.kept).sum())):
         notes.append(

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from similarity.errors import InputError
 from similarity.purchases.reading import vocabulary
-from similarity.purchases.reading.products import KEPT_AS_TEXT, folded
+from similarity.purchases.reading.clean.products import KEPT_AS_TEXT, folded
 from similarity.tables import (
     Column,
     FileOptions,

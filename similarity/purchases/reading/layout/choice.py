@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from similarity.purchases.reading.columns.roles import candidates, heading_column
 from similarity.purchases.reading.layout import baskets, matrices, numbered, packed
 from similarity.purchases.reading.layout.flat import Flat, Plan
 from similarity.purchases.reading.options import Columns, Layout, Reading
-from similarity.purchases.reading.roles import candidates, heading_column
 from similarity.purchases.reading.vocabulary import names_product
 from similarity.tables import Table
 

@@ -5,8 +5,8 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
+from similarity.purchases.reading.columns.roles import candidates
 from similarity.purchases.reading.layout.flat import Flat, Load, Plan, row_numbers
-from similarity.purchases.reading.roles import candidates
 from similarity.purchases.reading.vocabulary import roles_of
 from similarity.tables import Column, Table, is_number
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from similarity.purchases.reading.columns.roles import candidates
 from similarity.purchases.reading.layout.flat import Flat, Plan
 from similarity.purchases.reading.layout.inherited import OF_AN_ORDER, order_plan, spread
-from similarity.purchases.reading.roles import candidates
 from similarity.purchases.reading.vocabulary import DOUBTFUL, names_product, roles_of
 from similarity.tables import Column, Table, is_number
 

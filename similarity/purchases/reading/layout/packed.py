@@ -8,12 +8,12 @@ from functools import partial
 import numpy as np
 
 from similarity.errors import InputError
+from similarity.purchases.reading.columns.roles import candidates
 from similarity.purchases.reading.layout import lists
 from similarity.purchases.reading.layout.flat import SPLIT_ADVICE, Flat, Plan
 from similarity.purchases.reading.layout.inherited import order_plan, sampled, spread
 from similarity.purchases.reading.layout.lists import Item
 from similarity.purchases.reading.options import Reading
-from similarity.purchases.reading.roles import candidates
 from similarity.purchases.reading.vocabulary import DATA, cells
 from similarity.tables import Column, Table, header_key
 

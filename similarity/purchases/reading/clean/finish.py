@@ -5,8 +5,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from similarity.purchases import netting
-from similarity.purchases.reading import money, segment_columns
-from similarity.purchases.reading.lines import Draft
+from similarity.purchases.reading.columns import segment_columns
+from similarity.purchases.reading.lines import money
+from similarity.purchases.reading.lines.drafting import Draft
 from similarity.purchases.reading.vocabulary import roles_of
 from similarity.tables import Column, listed
 

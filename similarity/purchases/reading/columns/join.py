@@ -10,9 +10,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from similarity.errors import InputError
-from similarity.purchases.reading import products, roles, segment_columns
+from similarity.purchases.reading.clean import products
+from similarity.purchases.reading.columns import roles, segment_columns
+from similarity.purchases.reading.columns.stack import Group, Stack, load
 from similarity.purchases.reading.options import Part
-from similarity.purchases.reading.stack import Group, Stack, load
 from similarity.purchases.reading.vocabulary import (
     is_word,
     money_kind,

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from similarity.errors import InputError
 from similarity.purchases.reading import people, questions
+from similarity.purchases.reading.columns.roles import Roles
+from similarity.purchases.reading.columns.stack import Stack
 from similarity.purchases.reading.files import OpenFile, naming
-from similarity.purchases.reading.roles import Roles
-from similarity.purchases.reading.stack import Stack
 from similarity.purchases.reading.vocabulary import cells, money_kind, names_product, noun_before
 from similarity.tables import Column
 

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from similarity.purchases.reading import overlap, segment_columns
-from similarity.purchases.reading.lines import Draft
+from similarity.purchases.reading.columns import segment_columns
+from similarity.purchases.reading.combine import overlap
+from similarity.purchases.reading.lines.drafting import Draft
 from similarity.purchases.reading.vocabulary import cells
 from similarity.tables import Column, listed
 

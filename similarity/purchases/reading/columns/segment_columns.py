@@ -3,7 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from similarity.purchases.reading import people, roles
+from similarity.purchases.reading import people
+from similarity.purchases.reading.columns import roles
 from similarity.purchases.reading.vocabulary import cells, money_kind, roles_of, segment_kind
 from similarity.tables import Column, Table, header_key, is_number
 

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from similarity.errors import InputError
-from similarity.purchases.reading import join, money, roles, segment_columns, stack
+from similarity.purchases.reading.columns import join, roles, segment_columns, stack
+from similarity.purchases.reading.columns.roles import Roles
 from similarity.purchases.reading.files import OpenFile
+from similarity.purchases.reading.lines import money
 from similarity.purchases.reading.questions import ColumnsQuestion, propose
-from similarity.purchases.reading.roles import Roles
 from similarity.tables import listed
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from similarity.purchases.reading.products import folded
+from similarity.purchases.reading.clean.products import folded
 from similarity.purchases.reading.vocabulary import cells
 from similarity.tables import Column
 

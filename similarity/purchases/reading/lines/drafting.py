@@ -6,12 +6,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from similarity.purchases.reading import buyers, checks, orders, products, segment_columns, values
-from similarity.purchases.reading.assign import Assigned, ask
-from similarity.purchases.reading.carry import Fields, carry_down
+from similarity.purchases.reading.clean import buyers, orders, products
+from similarity.purchases.reading.columns import segment_columns
+from similarity.purchases.reading.columns.assign import Assigned, ask
+from similarity.purchases.reading.columns.roles import Roles
+from similarity.purchases.reading.columns.stack import Piece
+from similarity.purchases.reading.lines import checks, values
+from similarity.purchases.reading.lines.carry import Fields, carry_down
 from similarity.purchases.reading.options import Columns, PricePer, Reading
-from similarity.purchases.reading.roles import Roles
-from similarity.purchases.reading.stack import Piece
 from similarity.purchases.reading.vocabulary import cells, roles_of
 from similarity.tables import Column
 

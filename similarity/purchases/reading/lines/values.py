@@ -9,11 +9,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from similarity.errors import InputError
-from similarity.purchases.reading import money
-from similarity.purchases.reading.assign import Assigned
-from similarity.purchases.reading.carry import Fields
+from similarity.purchases.reading.columns.assign import Assigned
+from similarity.purchases.reading.columns.stack import Stack
 from similarity.purchases.reading.files import naming
-from similarity.purchases.reading.stack import Stack
+from similarity.purchases.reading.lines import money
+from similarity.purchases.reading.lines.carry import Fields
 from similarity.purchases.reading.vocabulary import cells
 from similarity.tables import (
     Column,

@@ -1,8 +1,8 @@
 """Which of several tables hold the order lines. The rest may be joined to those."""
 
-from similarity.purchases.reading import roles
+from similarity.purchases.reading.columns import roles
+from similarity.purchases.reading.columns.stack import Group
 from similarity.purchases.reading.files import OpenFile
-from similarity.purchases.reading.stack import Group
 from similarity.purchases.reading.vocabulary import names_product
 from similarity.tables import is_number
 

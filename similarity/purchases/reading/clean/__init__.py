@@ -1,0 +1,1 @@
+"""Which lines are of one product, buyer and order, and which of them count."""

@@ -1,0 +1,1 @@
+"""Which files hold the order lines, what is joined to them, and which column plays which role."""

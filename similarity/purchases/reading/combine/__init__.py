@@ -1,0 +1,1 @@
+"""How the order lines of several files fit: overlaps, stores and returns."""
