@@ -4,6 +4,8 @@ import sys
 import time
 from urllib.request import ProxyHandler, build_opener
 
+from playwright.sync_api import expect
+
 from tests.helpers import ROOT
 from tests.servers import dashboard
 
@@ -56,13 +58,13 @@ def test_the_page_bar_and_the_margins_are_styled(app, visit):
     def box(selector):
         return page.locator(selector).first.bounding_box()
 
+    expect(page.locator(".st-key-pages")).to_have_css("position", "fixed")
     bar, heading, sidebar = box(".st-key-pages"), box("h2"), box("[data-testid=stSidebar]")
     assert bar["y"] + bar["height"] <= heading["y"] < 90
     assert heading["x"] - sidebar["width"] == 40
 
     page.set_viewport_size({"width": 700, "height": 800})
-    page.reload()
-    page.locator(".st-key-product").wait_for()
+    expect(page.locator(".st-key-pages")).to_have_css("margin-left", "32px")
     opener = box("[data-testid=stExpandSidebarButton]")
     assert opener["x"] + opener["width"] <= box(".st-key-pages")["x"]
-    assert box(".st-key-product")["width"] >= 17 * 16
+    expect(page.locator(".st-key-product")).to_have_css("min-width", "272px")

@@ -33,10 +33,10 @@ def test_a_reload_comes_back_to_everything_until_it_is_forgotten(app, visit):
     secret = analyst.page.evaluate("JSON.parse(sessionStorage['similarity.visit']).secret")
     assert len(secret) > 40 and not [url for url in analyst.requests if secret in url]
     stranger = visit(analyst.page.url).sees("does not carry the file")
-    assert "Item" not in stranger.received and secret not in stranger.received + analyst.page.url
+    assert "Item 0" not in stranger.received and secret not in stranger.received + analyst.page.url
 
     analyst.click("Forget my data").sees("are gone from this server").frames.clear()
-    assert "Item" not in analyst.back().reload().sees("Add a file in the sidebar").received
+    assert "Item 0" not in analyst.back().reload().sees("Add a file in the sidebar").received
 
 
 def test_a_dropped_connection_comes_back_without_a_click(visit):

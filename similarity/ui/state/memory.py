@@ -73,8 +73,9 @@ def keep_tidy() -> None:
 
     def tidy() -> None:
         while True:
-            time.sleep(max(pause, 0.1))
-            if any([internals.close_lapsed_sessions(), visits.sweep()]):
+            closed, swept = internals.close_lapsed_sessions(), visits.sweep()
+            time.sleep(max(pause, 0.1))  # in which Streamlit does the closing
+            if closed or swept:
                 gc.collect()
             pa.system_memory_pool().release_unused()  # the C library's heap, which NumPy uses too
             visits.make_room(min(RESERVE - _available(), visits.held_for_absent()))
