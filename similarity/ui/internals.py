@@ -4,7 +4,7 @@ import time
 
 import streamlit as st
 from streamlit.runtime import Runtime, get_instance
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding-top: 3.2rem; max-width: 84rem; }
@@ -13,14 +13,14 @@ _STYLE = """<style>
 @media (min-width: 50rem) { [data-testid="stMainBlockContainer"] { padding-inline: 2.5rem; } }
 .st-key-product, .st-key-document, :has(> .st-key-product, > .st-key-document) { min-width: 17rem; }
 </style>"""
-_last_seen: dict[str, tuple[Runtime, float]] = {}
+_last_seen: dict[str, tuple[Runtime, ScriptRunContext, float]] = {}
 
 
 def prepare() -> None:
     """Call at every run. Lifts the page bar into the header, and notes that the session lives."""
     st.html(_STYLE)
     if context := get_script_run_ctx():
-        _last_seen[context.session_id] = get_instance(), time.monotonic()
+        _last_seen[context.session_id] = get_instance(), context, time.monotonic()
 
 
 def release_upload(file_id: str) -> None:
@@ -34,11 +34,14 @@ def close_lapsed_sessions() -> bool:
     back, and drops an expired one only when someone else leaves. So close each just before it
     expires. Was there any?"""
     grace, closed = st.get_option("server.disconnectedSessionTTL"), False
-    for session, (runtime, last) in list(_last_seen.items()):
+    for session, (runtime, context, last) in list(_last_seen.items()):
         if runtime.is_active_session(session):
-            _last_seen[session] = runtime, time.monotonic()
+            _last_seen[session] = runtime, context, time.monotonic()
         elif time.monotonic() - last > 0.8 * grace:
             runtime.clear_user_info_for_session(session)  # which closes one that is not active
+            # Its event loop still refers to the last session that it served, so empty it too.
+            context.session_state._state.clear()
+            context.fragment_storage.clear()
             del _last_seen[session]
             closed = True
     return closed

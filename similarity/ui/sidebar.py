@@ -109,7 +109,7 @@ def _catalogue() -> None:
     view = workspace.view(RecommenderView, UPLOAD)
 
     def recode(encoding: str | None) -> None:
-        session.update(workspace.showing(view.with_(catalogue_encoding=encoding)))
+        session.update(session.workspace().showing(view.with_(catalogue_encoding=encoding)))
 
     with st.container():
         if workspace.catalogue:

@@ -63,14 +63,9 @@ class Walk:
         if self.shown != "upload":
             self.data()
         self.visitor.click(TABS["file"], "tab")
-        self.chosen.tab, self.quantity_column = (
-            "file",
-            self.other(["", "quantity"], self.quantity_column),
-        )
-        self.visitor.page.get_by_role("combobox", name="Quantity", exact=True).click()
-        self.visitor.page.get_by_role(
-            "option", name=self.quantity_column or "None", exact=True
-        ).click()
+        self.chosen.tab = "file"
+        self.quantity_column = self.other(["", None], self.quantity_column)
+        self.visitor.choose("Quantity", "None" if self.quantity_column == "" else "Automatic")
         self.tab()
 
     def filter(self):
