@@ -94,6 +94,8 @@ def _visit(retail: Path, large: Path) -> Iterator[tuple[str, float]]:
             )
             yield "A new score, ms", statistics.median(clicks)
 
+            page.get_by_role("button", name="Start over").click()
+            _shows(page, "Add a file in the sidebar")
             box.set_input_files(large)
             _shows(page, "orders with SKU")
             searches = (_search(page, code) for code in ("SKU012345", "SKU054321", "SKU077777"))

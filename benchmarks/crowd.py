@@ -21,7 +21,7 @@ from benchmarks.browser import server
 from benchmarks.measure import seconds, table
 
 VISITORS, CLICKS, LINES = 20, 15, 100_000
-GRACE = 135  # seconds; Streamlit keeps a session for up to 120 in case its browser comes back
+GRACE = 180  # seconds; results go after 150 of silence, and the uploads themselves stay
 
 
 class Visitor:
@@ -96,9 +96,8 @@ def _visit(port: int, lines: bytes, number: int, clicks: int) -> list[float]:
             http.put(
                 url, files={"file": ("orders.csv", lines.replace(b"SKU", mark.encode()))}
             ).raise_for_status()
-        visitor.widget("file_uploader", "Upload purchases")[
-            1
-        ].file_uploader_state_value.uploaded_file_info.add(file_id="orders", name="orders.csv")
+        _, uploader = visitor.widget("file_uploader", "Upload purchases")
+        uploader.file_uploader_state_value.uploaded_file_info.add(file_id="orders", name="orders.csv")
         waits, product = [], mark
         for _ in range(clicks + 1):
             waits.append(seconds(visitor.rerun))

@@ -36,9 +36,16 @@ def override(
     """A select box whose first entry leaves the choice to the reader."""
     names = {None: f"{guess} (automatic)" if guess else "Automatic", **names}
     names.setdefault(value, str(value))
-    options = list(names)
-    binding = bound(f"override.{key}.{label}", options.index(value), lambda i: change(options[i]))
-    st.selectbox(label, range(len(options)), format_func=lambda i: names[options[i]], **binding)
+    values: dict[str, Any] = {}  # by label, which is all that the browser knows of an option
+    for each, name in names.items():
+        values[f"“{name}”" if name in values else name] = each
+    shown = next(name for name, each in values.items() if each == value)
+
+    def chosen(name: str) -> None:
+        if name in values:  # and is not an earlier guess, which has since been reworded
+            change(values[name])
+
+    st.selectbox(label, list(values), **bound(f"override.{key}.{label}", shown, chosen))
 
 
 def show(
