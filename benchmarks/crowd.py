@@ -97,7 +97,9 @@ def _visit(port: int, lines: bytes, number: int, clicks: int) -> list[float]:
                 url, files={"file": ("orders.csv", lines.replace(b"SKU", mark.encode()))}
             ).raise_for_status()
         _, uploader = visitor.widget("file_uploader", "Upload purchases")
-        uploader.file_uploader_state_value.uploaded_file_info.add(file_id="orders", name="orders.csv")
+        uploader.file_uploader_state_value.uploaded_file_info.add(
+            file_id="orders", name="orders.csv"
+        )
         waits, product = [], mark
         for _ in range(clicks + 1):
             waits.append(seconds(visitor.rerun))
