@@ -81,7 +81,7 @@ def test_a_revoked_link_is_not_searched_from_an_open_page(visit, store_folder):
 
 
 def test_documents_are_shared_without_their_words(app, visit, tmp_path):
-    corpus = "title,text\nOne,secret tea\nTwo,secret tea pot\nThree,pot\n"
+    corpus = "title,text\nOne,oolong tea\nTwo,oolong tea pot\nThree,pot\n"
     owner = (
         visit(app + "/documents")
         .sees("Why the two")
@@ -93,7 +93,7 @@ def test_documents_are_shared_without_their_words(app, visit, tmp_path):
         visit(owner.click("Share").publish()[0]).sees("read-only snapshot").sees("Why the two")
     )
     assert recipient.download("This list") == seen
-    assert "Three" in recipient.received and "secret" not in recipient.received
+    assert "Three" in recipient.received and "oolong" not in recipient.received
 
     (tmp_path / "report.html").write_bytes(
         visit(app + "/geometry").sees("0.98521").click("Share").download("as a report")

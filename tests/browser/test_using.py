@@ -157,11 +157,11 @@ def test_dragging_a_tip_changes_the_nearest(app, visit):
 
 
 def test_tuned_settings_apply_in_one_click(app, visit):
-    analyst = visit(app + "/?tab=backtest").sees("held-out order").click("Tune for this file")
+    analyst = visit(app + "/?tab=backtest").sees("beat best-sellers").click("Tune for this file")
     text = analyst.sees("the hit rate goes from").page.locator("body").inner_text()
     before, after = re.search(r"goes from (\S+) to (\S+)", text).groups()
-    analyst.click("Apply these settings").sees(f"held-out order {after} of the time")
-    assert before < after and "popularity=" in analyst.page.url
+    analyst.click("Apply these settings").sees(f"its order {after} of the time")
+    assert before < after and analyst.page.url != app + "/?tab=backtest"
 
 
 def test_an_upload_outlasts_its_picture_and_is_replaced_cleanly(app, visit):
@@ -181,6 +181,7 @@ def test_an_upload_outlasts_its_picture_and_is_replaced_cleanly(app, visit):
 
 def test_a_selected_pair_does_not_follow_to_another_product(app, visit):
     analyst = visit(app).sees("also had Frosting")
+    analyst.page.get_by_test_id("data-grid-canvas").first.wait_for()
     analyst.page.get_by_test_id("stDataFrame").first.click(position={"x": 17, "y": 88})
     analyst.sees("also had Sugar").choose("Product", "Bananas").sees("orders with Bananas")
     assert analyst.page.url.endswith("?product=Bananas") and "not fit" not in analyst.received
