@@ -65,6 +65,7 @@ def add_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("its contents (likewise; '' for no column)").add_argument
     add("--layout", choices=get_args(Layout))
     add("--split-cells", action=BooleanOptionalAction, help="a cell lists several products")
+    add("--leading-cells", type=int, metavar="N", help="how many come before a basket's products")
     add("--price-per", choices=get_args(PricePer), help="what the price column's money is for")
     add("--segment", action="append", metavar="NAME", help="another column to narrow by")
     add("--decimal", choices=["point", "comma"])
@@ -126,9 +127,10 @@ def _reading(arguments: Namespace, saved: Reading, filters: Filters) -> Reading:
     if "price" in how["columns"]:
         how.setdefault("price_per", None)  # which was saved of another column
     narrowed_by = [condition.partition("=")[0].strip() for condition in filters.where]
+    of_cells = {"split_cells": arguments.split_cells, "leading_cells": arguments.leading_cells}
     reading = changed(
         for_all(saved, **how),
-        split_cells=saved.split_cells if arguments.split_cells is None else arguments.split_cells,
+        **{name: value for name, value in of_cells.items() if value is not None},
         cleaning=flags.given(arguments, Cleaning),
         segments=list(dict.fromkeys([*saved.segments, *(arguments.segment or []), *narrowed_by])),
     )

@@ -146,7 +146,7 @@ class Column:
 def as_text(array: Any) -> Any:
     """Arrow values as a spreadsheet would show them: 7.0 as 7, and a missing one as blank."""
     if pa.types.is_dictionary(array.type):
-        array = array.cast(array.type.value_type)
+        array = _decoded(array)
     if not is_plain(array.type):
         return pa.array(["" if v is None else str(v) for v in _objects(array)], TEXT)
     if pa.types.is_floating(array.type):
@@ -155,6 +155,12 @@ def as_text(array: Any) -> Any:
         digits = array.cast(pa.int64(), safe=False).cast(TEXT)
         array = pc.if_else(whole, digits, pc.if_else(pc.is_nan(array), None, array).cast(TEXT))
     return array.cast(TEXT).fill_null("")
+
+
+def _decoded(array: Any) -> Any:
+    """Polars keeps its categories as views of text, from which Arrow cannot take."""
+    kind = TEXT if pa.types.is_string_view(array.type.value_type) else array.type.value_type
+    return array.cast(pa.dictionary(array.type.index_type, kind)).cast(kind)
 
 
 def is_plain(kind: Any) -> bool:

@@ -19,7 +19,8 @@ HKD HRK HUF IDR ILS INR ISK JOD JPY KES KRW KWD KZT LKR MAD MXN MYR NGN NOK NPR 
 QAR RMB RON RSD RUB SAR SEK SGD THB TND TRY TWD UAH USD UYU VND XAF XOF ZAR"""
 _SIGNS = """$ € £ ¥ ₹ ₺ ₽ ₩ ₪ ₫ ₴ ₱ ₦ ₸ ฿ 円 元 원 R$ US$ CA$ C$ AU$ A$ NZ$ HK$ S$ MX$ NT$ CN¥ JP¥
 zł kr Kč Ft lei лв руб грн TL Rs Rp RM Fr SFr S/ Euro"""
-_SPELLINGS = {name.casefold(): name for name in [*_CODES.split(), *_SIGNS.split()]}
+CURRENCY_CODES = _CODES.split()
+_SPELLINGS = {name.casefold(): name for name in [*CURRENCY_CODES, *_SIGNS.split()]}
 _CURRENCY = "|".join(
     re.escape(name).replace(r"\$", r" ?\$") for name in sorted(_SPELLINGS, key=len, reverse=True)
 )
@@ -57,6 +58,11 @@ def decimal_marks(column: Column) -> dict[str, str]:
         if len(readable) == 1:
             found.setdefault(readable[0], cell)
     return found
+
+
+def rough_numbers(column: Column) -> NDArray[np.float64]:
+    """For guesses made before the decimal mark is settled: the smaller of the two readings."""
+    return np.fmin(parse_numbers(column, "", "point"), parse_numbers(column, "", "comma"))
 
 
 def parse_numbers(

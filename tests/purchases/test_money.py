@@ -1,9 +1,10 @@
 import json
 
+import numpy as np
 import pytest
 
 from similarity import read_purchases, samples
-from tests.helpers import EXPORTS, INPUTS, files, read
+from tests.helpers import EXPORTS, INPUTS, files, quantities, read, shop
 
 PRICELESS = ("baskets", "pivot", "plain")
 NAMES = json.loads((EXPORTS / "expected.json").read_text(encoding="utf-8"))["files"]
@@ -134,3 +135,43 @@ def test_the_grocery_sample_has_money():
     purchases = samples.groceries()
     assert purchases.currency == "$" and purchases.receipt.notes == []
     assert purchases.revenue == pytest.approx(purchases.lines.amount.sum())
+
+
+@pytest.mark.parametrize("header", ["amount", "Sales"])
+def test_an_amount_that_the_price_rules_out_as_money_is_the_quantity(header):
+    text = f"order,product,{header},price\n1,Mug,12,2.5\n1,Tea,6,4.2\n2,Mug,24,2.5\n"
+    purchases = read(text)
+    assert (quantities(purchases), purchases.revenue) == ({"Mug": 36, "Tea": 6}, 115.2)
+    assert "holds the quantities" in purchases.receipt.notes[0]
+    assert quantities(read(text, columns={"quantity": ""})) == {"Mug": 2, "Tea": 1}
+
+
+def test_a_whole_amount_beside_a_whole_price_stays_money():
+    assert read("order,product,amount,price\n1,Mug,20,10\n1,Tea,4,4\n").revenue == 24
+
+
+def test_an_amount_that_starts_alike_for_every_product_is_not_trusted():
+    rows = "".join(f"{n},Item {n % 12},{6 + 6 * (n // 12)}\n" for n in range(36))
+    assert read("order,product,amount\n" + rows).revenue is None
+
+
+def test_values_that_follow_neither_product_nor_quantity_do_not_overrule_the_name():
+    random = np.random.default_rng(0)
+    table = shop(100).drop(columns="quantity")
+    table["qty"] = random.integers(1, 4, len(table))
+    table["total"] = random.integers(5, 90, len(table))
+    assert read_purchases(table).revenue == table.total.sum()
+
+
+def test_without_quantities_a_lines_total_is_preferred_to_the_unit_price():
+    assert read("order,product,unit price,total\n1,Mug,10,30\n1,Tea,4,4\n2,Tea,4,8\n").revenue == 42
+
+
+def test_a_price_is_preferred_to_a_cost():
+    assert read(lines("Item Cost,Item Price", "6,10", "2,4", "6,10", "2,4")).revenue == 46
+
+
+def test_any_currency_code_in_a_header_keeps_its_money_apart():
+    kronor = "order,product,qty,Price (SEK)\n9,Mug,1,100\n"
+    purchases = read_purchases(files(a=lines("Price (USD)", 10, 4, 10, 4), b=kronor))
+    assert purchases.revenue is None and purchases.where("Currency=SEK").revenue == 100

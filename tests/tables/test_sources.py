@@ -95,3 +95,11 @@ def test_an_upload_is_never_taken_for_an_address():
     assert quantities(read_purchases("memory://secret.csv")) == {"Mug": 1, "Tea": 1}
     with pytest.raises(InputError):
         read_purchases(File("memory://secret.csv", b"memory://secret.csv"))
+
+
+def test_categories_as_polars_keeps_them():
+    names = pa.DictionaryArray.from_arrays(
+        pa.array([0, 1, 0], pa.uint32()), pa.array(["Mug", "Tea"], pa.string_view())
+    )
+    purchases = read_purchases(pa.table({"order": [1, 1, 2], "product": names}))
+    assert purchases.totals.quantity.tolist() == [2, 1]

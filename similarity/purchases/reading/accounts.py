@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from similarity.purchases.reading.columns.join import Related
-from similarity.purchases.reading.combine.appending import Fit
+from similarity.purchases.reading.combine.fitting import Fit
 from similarity.purchases.reading.files import OpenFile, Unused
 from similarity.purchases.reading.lines.drafting import Draft, Source
 from similarity.purchases.reading.receipt import EMPTY, USED, FileReceipt, Link
@@ -23,7 +23,6 @@ def of_lines(
     draft: Draft, fate: NDArray[np.int8], fit: Fit, returns: Sequence[int]
 ) -> tuple[dict[int, FileReceipt], list[str]]:
     """By each file's place, with notes on the gaps between them."""
-    names = {source.piece.file.place: source.piece.file.name for source in draft.sources}
     receipts, days, start = {}, {}, 0
     for source in draft.sources:
         place, span = source.piece.file.place, slice(start, start + len(source.piece))
@@ -33,7 +32,7 @@ def of_lines(
             _of_source(source, fate[span]),
             part="returns" if place in returns else "lines",
             dates=(days[place][0].item(), days[place][-1].item()) if len(days[place]) else None,
-            apart_from=[names[other] for other in fit.apart.get(place, [])],
+            apart_from=[draft.files[other].name for other in fit.apart.get(place, [])],
         )
     usual = max(
         (np.diff(own).max().item().days for own in days.values() if len(own) > 1), default=0
@@ -56,7 +55,7 @@ def of_related(table: Related) -> tuple[dict[int, FileReceipt], list[str]]:
             file.name, table.part, file.outline, rows, used, link=link
         )
     name, notes = table.stack.first.name, []
-    if link.unmatched:
+    if link.unmatched and not table.stack.first.may_list_returns:  # which most lines are not in
         notes.append(
             f"Values of “{link.onto}” that are not in “{name}”: {len(link.unmatched):,}, such as "
             f"{listed(link.unmatched[:3])}. Their lines still count."
@@ -65,6 +64,12 @@ def of_related(table: Related) -> tuple[dict[int, FileReceipt], list[str]]:
         notes.append(
             f"Values of “{link.key}” that “{name}” has on rows that differ: {table.repeated:,}. "
             "The last row of each was used."
+        )
+    if table.second_key:
+        notes.append(f"“{name}” was joined by “{table.second_key}” as well as by “{link.key}”.")
+    if table.several_prices:
+        notes.append(
+            f"“{table.several_prices}” in “{name}” is not used, as one product has several."
         )
     return receipts, notes
 

@@ -20,7 +20,7 @@ from similarity.purchases.reading.options import (
 )
 from similarity.purchases.reading.questions import ColumnsQuestion
 from similarity.purchases.reading.receipt import Outline
-from similarity.purchases.reading.vocabulary import DATA
+from similarity.purchases.reading.vocabulary import DATA, is_called
 from similarity.tables import (
     Contents,
     Entry,
@@ -48,6 +48,13 @@ class OpenFile:
     encoding: str | None
     max_rows: int
     reopen: Callable[[], Table] = field(repr=False)
+
+    @property
+    def may_list_returns(self) -> bool:
+        """On the user's word, or else by its name."""
+        if self.own.part is not None:
+            return self.own.part == "returns"
+        return is_called(self.name, "returns_file")
 
     @property
     def outline(self) -> Outline:

@@ -1,8 +1,8 @@
 """How files are read. None always leaves a choice to be worked out from the files."""
 
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
 from similarity.sections import Section
@@ -74,6 +74,7 @@ class Reading(Section, frozen=True):
     columns: Columns = Columns()
     cleaning: Cleaning = Cleaning()
     split_cells: bool | None = None  # whether a cell of the product column lists several
+    leading_cells: Annotated[int, Meta(ge=0, le=100)] | None = None  # before a basket's products
     price_per: PricePer | None = None
     segments: tuple[str, ...] = ()  # columns to keep for narrowing, beside those that are found
     files: tuple[FileReading, ...] = ()

@@ -35,7 +35,8 @@ def propose(name: str, table: Table, known: dict[str, list[str]]) -> FileReading
     chosen = {role: names[0] for role, names in known.items() if role in _SIGNS}
     if "product_id" in known:
         chosen["product_id"] = known["product_id"][0]
-    taken = {name for names in known.values() for name in names}
+    # Where a file names nothing finer, its categories are what was bought.
+    taken = {name for role, names in known.items() if role != "category" for name in names}
     for role, sign in _SIGNS.items():
         free = [n for n in sample if n not in taken and any(sample[n])]
         if role in ("order", "product"):
@@ -92,7 +93,7 @@ def _like_products(cells: Cells) -> float:
     runs, distinct = len(list(groupby(cells))), len(set(cells))
     worded = sum(not is_number(cell) for cell in cells) > len(cells) / 2
     never_again = distinct > 0.9 * len(cells) and (len(cells) > 20 or not worded)
-    if distinct < 2 or never_again or all(len(cell) < 2 for cell in cells):
+    if distinct < 2 or never_again or _like_prices(cells) or all(len(cell) < 2 for cell in cells):
         return 0
     return worded + (runs + distinct) / (2 * len(cells) + 1)
 

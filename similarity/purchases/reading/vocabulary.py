@@ -6,6 +6,7 @@ from functools import cache
 from importlib.resources import files
 
 from similarity.tables import header_key
+from similarity.tables.numbers import CURRENCY_CODES
 
 DATA = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text(encoding="utf-8"))
 _CELLS = {name: f"(?:{pattern})".replace("\n", "") for name, pattern in DATA["cells"].items()}
@@ -22,6 +23,11 @@ _CELLS["not_product"] = (
 def cells(*kinds: str) -> str:
     """A pattern for whole cells of any of these kinds."""
     return f"^(?:{'|'.join(_CELLS[kind] for kind in kinds)})$"
+
+
+def is_called(name: str, kind: str) -> bool:
+    """Whether the name of a file or a sheet fits that pattern of `[cells]`."""
+    return re.match(cells(kind), name, re.IGNORECASE) is not None
 
 
 def roles_of(name: str) -> dict[str, int]:
@@ -46,7 +52,7 @@ def money_kind(name: str) -> tuple[str, int] | None:
     """The group under `[money]` that a column's name is in, and its rank there."""
     keys = _keys(name)
     keys += _without(["lineitem", "orderline", "orderlines"], keys[1])
-    keys += _without(["usd", "eur", "gbp", "chf", "brl", "pln"], keys[1])
+    keys += _without([code.lower() for code in CURRENCY_CODES], keys[1])
     return next((_groups("money")[key] for key in keys if key in _groups("money")), None)
 
 

@@ -58,12 +58,9 @@ def _settle_money(lines: pd.DataFrame, draft: Draft, kept: Mask) -> list[str]:
     ]
     if without or missing.mean() > money.MOST_MISSING:
         del lines["amount"]
-        lacking = (
-            f"the lines of {listed(without, 3)}"
-            if without
-            else f"{missing.mean():.0%} of the lines"
-        )
-        return [f"No money is shown, as {lacking} have no amount."]
+        if without:
+            return [f"No money is shown, as the lines of {listed(without, 3)} have no amount."]
+        return [f"No money is shown, as {missing.mean():.0%} of the lines have no amount."]
     lines["amount"] = np.copysign(lines.amount.fillna(0), lines.quantity)
     lines["currency"] = _currencies(draft.text["currency"].take(kept), as_signs=True).categories()
     if missing.any():

@@ -56,9 +56,13 @@ def codes_in_names(name: Column) -> dict[str, Column]:
 
 
 def folded(names: "pd.Series[str]") -> "pd.Series[str]":
-    """Names without letter case or doubled spaces. What looks like a code stays as it is."""
+    """Names without letter case, doubled spaces, or the dashes and quotes that a word processor
+    puts in. What looks like a code stays as it is."""
     code = names.str.match(r"^(?:[^\s@]*\d[^\s@]*|.{0,2})$")
-    return names.where(code, names.str.lower().str.replace(r"\s+", " ", regex=True))
+    plain = names.str.lower()
+    for typeset, typed in (r"\s+", " "), ("[‐‑–—]", "-"), ("[‘’]", "'"), ("[“”]", '"'):
+        plain = plain.str.replace(typeset, typed, regex=True)
+    return names.where(code, plain)
 
 
 def _spellings(

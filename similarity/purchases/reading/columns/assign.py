@@ -27,21 +27,11 @@ def assign(
     """`elsewhere` are the columns of the other files: a setting may be meant for those."""
     file = group[0]
     names, asked = file.plan.names, roles.set_in(file.reading.columns)
-    offered = (
-        roles.offered_by(file.table, names) if file.layout == "lines" else roles.candidates(names)
-    )
+    offered = _offered(file)
     if not related:  # so that a file that cannot serve is refused before it is loaded
         fixed = _fixed(file, asked, names, offered, elsewhere)
         _require(file, {r: some for r, some in (offered | fixed).items() if some}, named)
-    offered["price"] = money.candidates(names)
-    wanted = [name for role, some in offered.items() if role not in asked for name in some]
-    wanted += filter(None, (roles.find(name, names) for some in asked.values() for name in some))
-    if file.layout == "lines":
-        wanted += segment_columns.candidates(file.table, names, file.reading.segments)
-    if related:
-        ontos = [table.stack.first.own.onto or "" for table in related]
-        wanted += [name for name in names if roles.find(name, ontos)] + join.key_candidates(names)
-    loaded = stack.load(group, list(dict.fromkeys(wanted)), named)
+    loaded = stack.load(group, _worth_loading(file, offered, asked, related), named)
 
     joined = join.join(loaded.columns, related)
     loaded = replace(loaded, columns=loaded.columns | joined.columns)
@@ -53,6 +43,7 @@ def assign(
     offered = {r: [n for n in some if n in loaded.columns] for r, some in offered.items() if some}
     found = roles.settle(offered, fixed, loaded.columns)
     _require(file, found, named)
+
     busy = {name for some in found.values() for name in some}
     prices, discounts = (
         fixed.get(role, [name for name in offered.get(role, []) if name not in busy])
@@ -60,6 +51,31 @@ def assign(
     )
     found = {role: some for role, some in found.items() if role not in roles.BY_MONEY}
     return Assigned(loaded, found, prices, discounts, joined)
+
+
+def _offered(file: OpenFile) -> Roles:
+    """The columns that may play each role, to judge by their names and first rows."""
+    names = file.plan.names
+    if file.layout != "lines":
+        return roles.candidates(names) | {"price": money.candidates(names)}
+    offered = roles.offered_by(file.table, names) | {"price": money.candidates(names)}
+    if "quantity" not in offered and "returned" in offered and file.may_list_returns:
+        offered["quantity"] = offered.pop("returned")
+    return offered
+
+
+def _worth_loading(
+    file: OpenFile, offered: Roles, asked: Roles, related: list[join.Related]
+) -> list[str]:
+    names = file.plan.names
+    wanted = [name for role, some in offered.items() if role not in asked for name in some]
+    wanted += filter(None, (roles.find(name, names) for some in asked.values() for name in some))
+    if file.layout == "lines":
+        wanted += segment_columns.candidates(file.table, names, file.reading.segments)
+    if related:
+        ontos = [table.stack.first.own.onto or "" for table in related]
+        wanted += [name for name in names if roles.find(name, ontos)] + join.key_candidates(names)
+    return list(dict.fromkeys(wanted))
 
 
 def ask(file: OpenFile, problem: str, found: Roles, named: bool) -> ColumnsQuestion:

@@ -4,6 +4,7 @@ A line takes one row of a related table or none, so a join never multiplies line
 """
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ from similarity.purchases.reading.columns.stack import Group, Stack, load
 from similarity.purchases.reading.options import Part
 from similarity.purchases.reading.vocabulary import (
     is_word,
+    may_be_sold,
     money_kind,
     noun_before,
     roles_of,
@@ -23,6 +25,7 @@ from similarity.purchases.reading.vocabulary import (
 )
 from similarity.tables import Column, header_key
 
+_FILE = ""  # no column has this name
 _PART_OF: dict[str, Part] = {"order": "orders", "customer": "customers", "product": "products"}
 _MAY_GIVE: dict[Part, set[str]] = {
     "orders": {"customer", "date", "status", "cancelled", "kind", "currency", "store"},
@@ -39,12 +42,27 @@ class Related:
     part: Part = "unused"
     key: str | None = None
     onto: str | None = None
+    second_key: str | None = None  # such as the store, where each numbers its own orders
     used: NDArray[np.bool_] = field(init=False)  # per row: whether a line took it
     unmatched: set[str] = field(default_factory=set)  # the lines' keys that it lacks
     repeated: int = 0  # keys that stand on rows that differ
+    several_prices: str | None = None  # a column in which one key has different prices
 
     def __post_init__(self) -> None:
         self.used = np.zeros(len(self.stack), dtype=bool)
+
+    @cached_property
+    def distinct_rows(self) -> pd.DataFrame:
+        """The columns' codes, by file, as exports of one table may overlap."""
+        codes = pd.DataFrame({name: column.codes for name, column in self.stack.columns.items()})
+        sizes = [len(piece) for piece in self.stack.pieces]
+        codes[_FILE] = np.repeat(np.arange(len(sizes)), sizes)
+        return codes.drop_duplicates()
+
+    def uniqueness(self, keys: list[str]) -> float:
+        """The share of a file's distinct rows that those columns tell apart."""
+        rows = self.distinct_rows.loc[self.distinct_rows[keys[0]] > 0, [_FILE, *keys]]
+        return len(rows.drop_duplicates()) / max(len(rows), 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +121,7 @@ def _best_link(
     links = []
     for key in keys:
         column = table.stack.columns[key]
-        uniqueness = _uniqueness(table.stack, column)
+        uniqueness = table.uniqueness([key, *_second_key(table, key, columns)[:1]])
         if uniqueness < 0.5 and not own.key:
             continue
         for onto in ontos:
@@ -119,15 +137,24 @@ def _best_link(
     return max(links, key=lambda link: link[0], default=None)
 
 
+def _second_key(table: Related, key: str, columns: dict[str, Column]) -> tuple[str, ...]:
+    """Where a key repeats: a column that the lines have too and that settles which row is meant,
+    by its name in the table and among the lines."""
+    if table.uniqueness([key]) == 1:
+        return ()
+    for name in table.stack.columns:
+        theirs = roles.find(name, list(columns))
+        may_be_key = not _subject(name) and not money_kind(name) and name != key
+        if theirs and may_be_key and table.uniqueness([key, name]) == 1:
+            found = _rows(table.stack.columns[name], columns[theirs]) >= 0
+            if found[columns[theirs].codes].mean() >= 0.8:
+                return name, theirs
+    return ()
+
+
 def _matches_by_chance(table: Related, key: Column) -> bool:
     """Small whole numbers are found anywhere, and a pivot table repeats the lines' labels."""
     return table.stack.first.layout != "lines" or key.share(r"^\d{1,5}(\.0)?$") > 0.5
-
-
-def _uniqueness(stack: Stack, key: Column) -> float:
-    """Within each file, as exports of one table may overlap."""
-    parts = [part for _, part in stack.by_file(key)]
-    return sum(part.distinct() for part in parts) / max(int(key.filled.sum()), 1)
 
 
 def _affinity(table: Related, key: str, onto: str) -> int:
@@ -165,7 +192,9 @@ def _part(table: Related, onto: str, own: list[str], joined: Joined) -> Part:
     if subject := _subject(onto):
         return _PART_OF[subject]
     lacks_product = "product" not in map(_subject, own)
-    about_products = _subject_by_columns(table.stack.first.written.names) == "product"
+    names, noun = table.stack.first.written.names, noun_before(onto, "code")
+    titled = noun and may_be_sold(noun) and any(is_word(name, "name") for name in names)
+    about_products = titled or _subject_by_columns(names) == "product"
     if joined.origin.get(onto) == "products" or (lacks_product and about_products):
         return "products"
     return "details"
@@ -173,25 +202,54 @@ def _part(table: Related, onto: str, own: list[str], joined: Joined) -> Part:
 
 def _look_up(table: Related, columns: dict[str, Column], joined: Joined) -> None:
     assert table.key and table.onto
-    key, onto = table.stack.columns[table.key], columns[table.onto]
-    rows = _rows(key, onto)
-    in_use = (onto.counts() > 0) & (np.arange(len(rows)) > 0)
-    table.used[rows[in_use & (rows >= 0)]] = True
-    table.unmatched.update(onto.values.filter(in_use & (rows < 0)).to_pylist())
-    codes = pd.DataFrame({name: column.codes for name, column in table.stack.columns.items()})
-    differing = codes[key.filled].drop_duplicates()[table.key]
-    table.repeated = int(differing[differing.duplicated()].nunique())
+    onto = columns[table.onto]
+    rows, keys = _row_of_each_line(table, columns)
+    table.used[rows[rows >= 0]] = True
+    table.unmatched.update(onto.take(rows < 0).compact().values[1:].to_pylist())
+    differing = table.distinct_rows.drop(columns=_FILE).drop_duplicates()
+    differing = differing.loc[differing[table.key] > 0, keys]
+    table.repeated = differing[differing.duplicated()][table.key].nunique()
 
     if table.part == "products" and table.onto not in joined.columns and not _subject(table.onto):
         joined.offered.setdefault("product_id", []).append(table.onto)
     for written, column in table.stack.columns.items():
-        if written == table.key and _subject(written) == _subject(table.onto):
+        same_key = written == table.key and _subject(written) == _subject(table.onto)
+        if same_key or written == table.second_key:
             continue
         name = _new_name(written, table, [*columns, *joined.columns])
-        looked_up = Column(column.values, np.append(column.codes, 0).astype(np.int32)[rows])
-        joined.columns[name], joined.origin[name] = looked_up.take(onto.codes), table.part
-        for role in _roles_given(name, table.part):
+        looked_up = np.append(column.codes, 0).astype(np.int32)[rows]
+        joined.columns[name], joined.origin[name] = Column(column.values, looked_up), table.part
+        given = _roles_given(name, table.part)
+        if "price" in given and table.uniqueness([*keys, written]) > table.uniqueness(keys):
+            table.several_prices = written
+            given.remove("price")
+        if "returned" in roles_of(name) and onto.counts()[1:].max() == 1:  # a key to single lines
+            given.add("returned")
+        for role in given:
             joined.offered.setdefault(role, []).append(name)
+
+
+def _row_of_each_line(
+    table: Related, columns: dict[str, Column]
+) -> tuple[NDArray[np.int32], list[str]]:
+    """The table's row or -1, and the table's columns that it was found by."""
+    assert table.key and table.onto
+    key, onto = table.stack.columns[table.key], columns[table.onto]
+    rows = _rows(key, onto).astype(np.int32)[onto.codes]
+    if not (names := _second_key(table, table.key, columns)):
+        return rows, [table.key]
+    table.second_key = names[0]
+    second, theirs = table.stack.columns[names[0]], columns[names[1]]
+    wanted = pd.DataFrame(
+        {
+            "key": np.append(key.codes, -1)[rows],
+            "second": np.append(second.codes, -1)[_rows(second, theirs)][theirs.codes],
+        }
+    )
+    known = pd.DataFrame({"key": key.codes, "second": second.codes, "row": range(len(key))})
+    known = known.drop_duplicates(["key", "second"], keep="last")
+    found = wanted.merge(known, how="left").row.fillna(-1).to_numpy(np.int32)
+    return found, [table.key, table.second_key]
 
 
 def _roles_given(name: str, part: Part) -> set[str]:

@@ -3,10 +3,10 @@
 from similarity.purchases.reading.columns import roles
 from similarity.purchases.reading.columns.stack import Group
 from similarity.purchases.reading.files import OpenFile
-from similarity.purchases.reading.vocabulary import names_product
+from similarity.purchases.reading.vocabulary import is_called, names_product
 from similarity.tables import is_number
 
-_SURELY_LINES = 4
+_NOT_LINES, _ANY_TABLE, _MATRIX, _LIKELY_LINES, _SURELY_LINES = range(5)
 
 
 def divide(groups: list[Group]) -> tuple[list[Group], list[Group]]:
@@ -19,12 +19,24 @@ def divide(groups: list[Group]) -> tuple[list[Group], list[Group]]:
     return lines, [group for group in groups if group not in lines]
 
 
+def not_of_purchases(files: list[OpenFile]) -> list[OpenFile]:
+    """Reviews and wish lists look like order lines. They are known by their names, where the
+    purchases are in files with other columns."""
+    named = [f for f in files if f.own.part is None and is_called(f.name, "other_file")]
+    if not named:
+        return []
+    sales = {
+        frozenset(f.plan.names) for f in files if f not in named and _promise(f) == _SURELY_LINES
+    }
+    return [file for file in named if sales and frozenset(file.plan.names) not in sales]
+
+
 def _promise(file: OpenFile) -> int:
     """Order lines come before a matrix, which beside them is likely a summary of them."""
     if file.own.part is not None:
-        return _SURELY_LINES if file.own.part in ("lines", "returns") else 0
+        return _SURELY_LINES if file.own.part in ("lines", "returns") else _NOT_LINES
     if file.layout != "lines":
-        return 2
+        return _MATRIX
     names = file.plan.names
     sure = roles.sure_candidates(names)
     for role, chosen in roles.set_in(file.reading.columns).items():
@@ -32,9 +44,9 @@ def _promise(file: OpenFile) -> int:
     buyer = any(not names_product(n) for n in sure.get("order", []) + sure.get("customer", []))
     named = [n for n in sure.get("product", []) if not _counts_items(file, n)]
     product = named or sure.get("product_id") or roles.heading_column(file.table)
-    if buyer and (product or sure.get("quantity")):
-        return _SURELY_LINES if product else 3
-    return 1
+    if buyer and product:
+        return _SURELY_LINES
+    return _LIKELY_LINES if buyer and sure.get("quantity") else _ANY_TABLE
 
 
 def _counts_items(file: OpenFile, name: str) -> bool:

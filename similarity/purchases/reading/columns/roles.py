@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from msgspec.structs import asdict
 
 from similarity.purchases.reading import people
@@ -12,11 +13,14 @@ from similarity.purchases.reading.vocabulary import (
     DOUBTFUL,
     QUALIFIED,
     cells,
+    is_word,
     may_be_sold,
+    money_kind,
     noun_before,
     roles_of,
 )
 from similarity.tables import Column, Table, header_key, is_number
+from similarity.tables.numbers import rough_numbers
 
 Roles = dict[str, list[str]]
 BY_MONEY = ("price", "discount")  # these are settled in `money`, once quantities are known
@@ -100,6 +104,7 @@ def settle(offered: Roles, fixed: Roles, loaded: Mapping[str, Column]) -> Roles:
             casting.give(role, casting.sure(role))
     for role in "product", "product_id", "customer":
         casting.give(role, casting.borne_out(role))
+    casting.give("quantity", casting.counting_amounts())
     casting.give("parent_product", casting.parents())
     return {role: names for role in Columns.__struct_fields__ if (names := casting.roles.get(role))}
 
@@ -153,6 +158,18 @@ class _Casting:
         if "price" in self.offered and not (code or self.roles.get("quantity")):
             return []  # a list of payments
         return [name for name in names if self._is_name(name, code)][:1]
+
+    def counting_amounts(self) -> list[str]:
+        """`Amount` or `Sales` is how many, where it holds whole numbers that the price beside it
+        rules out as money."""
+        names = self._free("price") if "price" not in self.roles else []
+        amounts = [name for name in names if is_word(name, "count_or_money")]
+        prices = [n for n in names if (kind := money_kind(n)) and kind[0] in ("unit", "price")]
+        if not (amounts and prices) or self.loaded[amounts[0]].share(r"^-?\d+([.,]0)?$") < 0.99:
+            return []
+        first = (self.loaded[name].take(slice(1000)).compact() for name in (amounts[0], prices[0]))
+        amount, price = (np.abs(rough_numbers(column)) for column in first)
+        return amounts[:1] if max(np.mean(price % 1 > 0), np.mean(amount < price)) > 0.5 else []
 
     def parents(self) -> list[str]:
         """A column that each product has one value of, and that several products share."""

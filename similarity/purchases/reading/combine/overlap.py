@@ -4,9 +4,9 @@ An order in two files has a version in each. Two files are of one store if most 
 agree. Then an order counts once: whole, from the latest export, where one file has all of it.
 """
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -24,20 +24,24 @@ DAY = 86_400  # seconds
 class Overlap:
     lines: NDArray[np.bool_]  # those that another file has too
     store: NDArray[np.int32]  # per file: files with one number here share their orders
-    apart: list[tuple[int, int]]  # files that use the same numbers for other orders
+    apart: NDArray[
+        np.bool_
+    ]  # per pair of files: whether they use the same numbers for other orders
 
 
 def find(lines: pd.DataFrame, stores: Sequence[str | None]) -> Overlap:
     """`stores` has the user's word for each file. `lines` has numbers alone: `file`, `order`,
     `customer` and `store` (0 for none), `product`, `quantity`, `cancelled` and perhaps `date`."""
     shared = _in_several_files(lines)
-    files = {int(str(file)): _Versions.of(own, lines) for file, own in shared.groupby("file")}
-    same = np.zeros((len(stores), len(stores)), dtype=bool)
-    for a, b in combinations(range(len(stores)), 2):
-        if stores[a] is not None and stores[a] == stores[b]:
-            same[a, b] = True
-    rivals = _pairs_with_common_orders(shared)
-    for a, b in rivals:
+    ends = lines.index.to_series().groupby(lines.file).agg(["first", "last"])
+    files = {
+        int(str(file)): _Versions.of(own, ends["first"][file], ends["last"][file])
+        for file, own in shared.groupby("file")
+    }
+    common = _in_common(shared, ["key"], len(stores))
+    names = np.array([name or "" for name in stores])
+    same = (names[:, None] == names) & (names != "")
+    for a, b in np.argwhere(_may_agree(shared, common)).tolist():
         if stores[a] is None and stores[b] is None:
             same[a, b] = files[a].agrees_with(files[b])
     store = connected_components(same, directed=False)[1]
@@ -46,7 +50,8 @@ def find(lines: pd.DataFrame, stores: Sequence[str | None]) -> Overlap:
     shared["key"] = shared.assign(store=store[shared.file]).groupby(["key", "store"]).ngroup()
     repeated[_repeats(shared, _ages(lines))] = True
     repeated[_copied_starts(lines, stores)] = True
-    return Overlap(repeated, store, [(a, b) for a, b in rivals if store[a] != store[b]])
+    apart = (common > 0) & (store[:, None] != store)
+    return Overlap(repeated, store, apart | apart.T)
 
 
 def _in_several_files(lines: pd.DataFrame) -> pd.DataFrame:
@@ -79,12 +84,23 @@ def _crosses_files(lines: pd.DataFrame, column: str) -> NDArray[np.bool_]:
     return np.asarray(several[codes])
 
 
-def _pairs_with_common_orders(shared: pd.DataFrame) -> list[tuple[int, int]]:
-    if shared.empty:
-        return []
-    holds = sparse.csr_array((np.ones(len(shared)), (shared.file, shared.key)))
-    common = sparse.triu(holds @ holds.T, k=1)
-    return sorted(zip(common.row.tolist(), common.col.tolist(), strict=True))
+def _in_common(shared: pd.DataFrame, columns: list[str], files: int) -> NDArray[np.int32]:
+    """For each file and each later one, how many combinations of those columns both have."""
+    distinct = shared[["file", *columns]].drop_duplicates()
+    combination = distinct.groupby(columns).ngroup()
+    entries = np.ones(len(distinct), np.int32), (distinct.file, combination)
+    holds = sparse.csr_array(entries, shape=(files, len(distinct)))
+    return np.triu((holds @ holds.T).toarray(), k=1)
+
+
+def _may_agree(shared: pd.DataFrame, common: NDArray[np.int32]) -> NDArray[np.bool_]:
+    """The pairs of files that are worth comparing order by order. Versions that agree have a
+    product, a time or a customer in common, unless a cut divided the files' only common order."""
+    timed = shared.assign(minute=shared.when % DAY // 60).query("minute > 0")
+    signs = _in_common(shared, ["key", "product"], len(common))
+    signs += _in_common(timed, ["key", "minute"], len(common))
+    signs += _in_common(shared[shared.customer > 0], ["key", "customer"], len(common))
+    return np.asarray((common == 1) | ((common > 0) & (signs >= common / 2)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,11 +112,10 @@ class _Versions:
     ends: tuple[int, int]  # the file's first line and its last
 
     @classmethod
-    def of(cls, own: pd.DataFrame, everything: pd.DataFrame) -> "_Versions":
-        whole = np.flatnonzero(everything.file.to_numpy() == own.file.iloc[0])
+    def of(cls, own: pd.DataFrame, first: int, last: int) -> "_Versions":
         own = own[["key", "product", "quantity", "customer", "when"]]
         own = own.sort_values("key", kind="stable").reset_index(names="line")
-        return cls(own.key.to_numpy(), np.asarray(own.to_records()), (whole[0], whole[-1]))
+        return cls(own.key.to_numpy(), np.asarray(own.to_records()), (first, last))
 
     def version(self, key: int) -> NDArray[np.void]:
         return self.lines[np.searchsorted(self.keys, key) : np.searchsorted(self.keys, key + 1)]
@@ -108,10 +123,12 @@ class _Versions:
     def agrees_with(self, other: "_Versions") -> bool:
         common = np.intersect1d(self.keys, other.keys)
         compared, disagreeing = common[:: len(common) // COMPARED + 1], 0
+        firsts = self.lines[np.searchsorted(self.keys, compared)]
+        customer_tells = bool(firsts["when"].all()) and len(set(firsts["customer"])) > 1
         for key in compared:
             a, b = self.version(key), other.version(key)
             cut = _runs_on(a, self, b, other) or _runs_on(b, other, a, self)
-            disagreeing += not _same_order(a, b, cut=cut and len(common) == 1)
+            disagreeing += not _same_order(a, b, cut and len(common) == 1, customer_tells)
             if disagreeing > (1 - AGREEING) * len(compared):
                 return False
         return True
@@ -123,8 +140,9 @@ def _runs_on(a: NDArray[np.void], of_a: _Versions, b: NDArray[np.void], of_b: _V
     return bool(meet and (a["line"][0] > of_a.ends[0] or b["line"][-1] < of_b.ends[1]))
 
 
-def _same_order(a: NDArray[np.void], b: NDArray[np.void], cut: bool) -> bool:
-    """`cut` says that a long export may have been divided in the middle of this order."""
+def _same_order(a: NDArray[np.void], b: NDArray[np.void], cut: bool, customer_tells: bool) -> bool:
+    """`cut` says that a long export may have been divided in the middle of this order.
+    `customer_tells` says that a shared customer is no coincidence."""
     customers = {a["customer"][0], b["customer"][0]}
     if len(customers - {0}) > 1:
         return False
@@ -136,7 +154,7 @@ def _same_order(a: NDArray[np.void], b: NDArray[np.void], cut: bool) -> bool:
         b[["product", "quantity"]].tolist()
     )
     if 0 not in customers:
-        return bool(ours & theirs)
+        return bool(ours & theirs) or (customer_tells and len(times - {0}) < 2)
     return bool(equal_lines) and (ours <= theirs or theirs <= ours) and len(times - {0}) < 2
 
 
@@ -176,13 +194,14 @@ def _copied_starts(lines: pd.DataFrame, stores: Sequence[str | None]) -> NDArray
     known = (lines["order"] > 0) | (lines.date.notna() if "date" in lines else False)
     bare = lines[~lines.file.isin(lines.file[known].unique())]
     hashes = pd.util.hash_pandas_object(bare[["customer", "product", "quantity"]], index=False)
-    files = sorted(hashes.groupby(bare.file), key=lambda pair: len(pair[1]))
+    files = [(stores[int(str(file))], own) for file, own in hashes.groupby(bare.file)]
+    originals: dict[Hashable, list[NDArray[np.integer]]] = defaultdict(list)
     copies = [np.zeros(0, np.intp)]
-    for place, (file, own) in enumerate(files):
-        for other, longer in files[place + 1 :]:
-            telling = len(own) == len(longer) or len(own) >= SAME_START
-            same_store = stores[int(str(file))] == stores[int(str(other))]
-            if telling and same_store and np.array_equal(own, longer.iloc[: len(own)]):
-                copies.append(own.index.to_numpy())
-                break
+    for store, own in sorted(files, key=lambda pair: len(pair[1]))[::-1]:
+        values = own.to_numpy()
+        alike = originals[store, values[:SAME_START].tobytes()]
+        if any(np.array_equal(values, longer[: len(values)]) for longer in alike):
+            copies.append(own.index.to_numpy())
+        else:
+            alike.append(values)
     return np.concatenate(copies)

@@ -52,12 +52,14 @@ def title_rows(table: Table) -> int:
     return gap if below and below.isdisjoint(above) else 0
 
 
-def plan(table: Table, split_cells: bool | None) -> Plan:
+def plan(table: Table, split_cells: bool | None, leading_cells: int | None) -> Plan:
     mark = _inner_mark(table, split_cells)
     rows, last = table.sample, _last_place(table)
     if mark:
         rows = [[*row[:last], *map(str.strip, "".join(row[last:]).split(mark))] for row in rows]
     labels = _labels(rows)
+    if leading_cells is not None:
+        labels = (labels + ["label"] * leading_cells)[:leading_cells]
     has_people = any(is_person(cell) for row in rows for cell in row)
     customer_places = [place for place, label in enumerate(labels) if label == "customer"]
 
@@ -77,7 +79,9 @@ def plan(table: Table, split_cells: bool | None) -> Plan:
     if mark:
         notes.append(f"Each row's last cell was taken for a list of products. {SPLIT_ADVICE}")
     for place, label in enumerate(labels, start=1):
-        notes.append(f"Cell {place} of each row was taken for the basket's {label}.")
+        notes.append(
+            f"Cell {place} of each row was taken for the basket's {label} (--leading-cells)."
+        )
     if has_people and not customer_places:
         notes.append("E-mail addresses and phone numbers were taken for customers.")
     if table.start:

@@ -20,7 +20,7 @@ def open_table(table: Table, reading: Reading) -> tuple[Table, Layout, Plan]:
     if layout == "baskets":
         if reading.file.header_row is None and not table.grid.named:
             table = replace(table, start=baskets.title_rows(table))
-        return table, layout, baskets.plan(table, reading.split_cells)
+        return table, layout, baskets.plan(table, reading.split_cells, reading.leading_cells)
     return table, layout, matrices.plan(table, layout == "product-rows", not reading.layout)
 
 

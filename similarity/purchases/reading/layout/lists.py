@@ -8,11 +8,16 @@ from dataclasses import dataclass
 from similarity.purchases.reading.people import is_person
 
 MARKS = "|;\n,"
+RARE_MARKS = "+/"  # which are more often part of a name
 
 _SIZE = r"""\d+ ?(?:cm|mm|in|ft|["',]|$)"""  # the 10 of “8 x 10 in”
 _COUNT = rf"(-?\d{{1,6}}) ?[xX×] (?!{_SIZE})"
 _COUNT_FIRST = re.compile(rf"{_COUNT}(.+)", re.DOTALL)
 _COUNT_LAST = re.compile(r"(.*[^\d\s]|.+(?= ×)) [xX×] ?(\d{1,6})", re.DOTALL)
+_PLAIN_COUNTS = [
+    re.compile(r"(?P<name>.+?) ?\([xX×]? ?(?P<count>\d{1,4})[xX×]?\)"),
+    re.compile(r"(?P<count>\d{1,4}) (?P<name>\D.*)"),
+]
 _QUOTED = r"""'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)\""""
 
 
@@ -47,11 +52,26 @@ def split_counts_last(cell: str) -> list[Item]:
     return [_count_last(part.strip(MARKS + " ")) for part in parts if part]
 
 
+def plain_count(items: Sequence[Item]) -> re.Pattern[str] | None:
+    """The form of `Mug (2)` or `2 Mug`, if nearly all items have it and most often count 1.
+    A name may well hold such a number, so less evidence will not do."""
+    for form in _PLAIN_COUNTS:
+        counts = Counter(found["count"] for item in items if (found := form.fullmatch(item.name)))
+        if counts.total() > 0.9 * len(items) and counts.most_common(1)[0][0] == "1":
+            return form
+    return None
+
+
+def split_plain_counts(cell: str, mark: str, form: re.Pattern[str]) -> list[Item]:
+    items = ((item, form.fullmatch(item.name)) for item in split(cell, mark))
+    return [Item(**found.groupdict()) if found else item for item, found in items]
+
+
 def is_literal(cell: str) -> bool:
     return re.fullmatch(r"""(?:c?\(|[\[{])\s*['"].*['"],?\s*[)\]}]""", cell, re.DOTALL) is not None
 
 
-def find_mark(cells: Sequence[str], expected: bool) -> str | None:
+def find_mark(cells: Sequence[str], expected: bool, marks: str = MARKS + " ") -> str | None:
     """The mark between the items, if the cells are lists.
 
     `expected` says that a heading or the file's shape suggests lists. That helps where products
@@ -59,7 +79,7 @@ def find_mark(cells: Sequence[str], expected: bool) -> str | None:
     """
     if sum(map(is_literal, cells)) > len(cells) / 2:
         return ","
-    for mark in MARKS + " ":
+    for mark in marks:
         lists = [[i.name for i in split(cell, mark) if not is_person(i.name)] for cell in cells]
         several = [tuple(names) for names in lists if len(names) > 1]
         if len(set(several)) < (1 if expected else 2) or len(several) < len(lists) / 20:

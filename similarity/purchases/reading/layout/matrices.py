@@ -11,6 +11,7 @@ from similarity.purchases.reading.layout.flat import Flat, Plan, row_numbers
 from similarity.purchases.reading.people import looks_like_people
 from similarity.purchases.reading.vocabulary import cells, names_product, roles_of
 from similarity.tables import Column, Table, is_month, is_number, listed, parse_numbers
+from similarity.tables.numbers import rough_numbers
 
 _MARGIN = cells("total") + "|^All$"
 _NOTHING = cells("missing")
@@ -70,7 +71,7 @@ def _sampled_amounts(table: Table, labels: list[int]) -> NDArray[np.float64]:
     headed = (place for place, name in enumerate(table.header) if name and place not in labels)
     places = [place for place in headed if not re.match(_MARGIN, table.header[place], re.I)]
     text = Column.of([row[place] for row in table.sample for place in places[:1000]])
-    numbers = np.fmin(parse_numbers(text, "", "point"), parse_numbers(text, "", "comma"))
+    numbers = rough_numbers(text)
     numbers[~text.filled | text.matches(_NOTHING)] = 0
     return np.abs(numbers).reshape(len(table.sample), len(places[:1000]))
 

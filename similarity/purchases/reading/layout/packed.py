@@ -14,12 +14,12 @@ from similarity.purchases.reading.layout.flat import SPLIT_ADVICE, Flat, Plan
 from similarity.purchases.reading.layout.inherited import order_plan, sampled, spread
 from similarity.purchases.reading.layout.lists import Item
 from similarity.purchases.reading.options import Reading
-from similarity.purchases.reading.vocabulary import DATA, cells
+from similarity.purchases.reading.vocabulary import DATA, cells, roles_of
 from similarity.tables import Column, Table, header_key
 
 Split = Callable[[str], list[Item]]
-Unpack = Callable[[str], list[dict[str, str]] | None]
-"""The fields of each item in a cell, or None if the cell is not in the expected form."""
+Unpack = Callable[..., list[dict[str, str]] | None]
+"""From a cell and any beside it: the fields of each item, or None if it has another form."""
 
 _PLURAL = re.compile(r"(item|product|produit|producto|produto|article|articulo|sku)s|prodotti")
 
@@ -53,23 +53,52 @@ def plain_lists(table: Table, reading: Reading) -> Plan | None:
         return None
     column = options[0]
     texts = [cell for cell in sampled(table, column) if cell]
+    guessing = reading.split_cells is None
     split = _counted(texts)
+    if split is None and not (guessing and _orders_repeat(table, found.get("order", []))):
+        split = _marked(texts, column, guessing)
     if split is None:
-        if reading.split_cells is None and _orders_repeat(table, found.get("order", [])):
-            return None
-        mark = lists.find_mark(texts, expected=bool(_PLURAL.search(header_key(column))))
-        if mark is None and reading.split_cells is None:
-            return None
-        split = partial(lists.split, mark=mark or lists.commonest_mark(texts))
+        return None
     beside = [n for role in ("quantity", "product_id") for n in found.get(role, []) if n != column]
-    if reading.split_cells is None and any(_of_one_item(table, n, column, split) for n in beside):
+    if guessing and any(_of_one_item(table, name, column, split) for name in beside):
         return None
     product = column if chosen else "product"
+    counts = [n for n in found.get("quantity", []) if _lists_counts(table, n, column, split)][:1]
 
-    def unpack(cell: str) -> list[dict[str, str]]:
-        return [{product: item.name, "quantity": item.count} for item in split(cell)]
+    def unpack(cell: str, listed_counts: str = "") -> list[dict[str, str]] | None:
+        items = split(cell)
+        numbers = _counts(listed_counts) or [item.count for item in items]
+        if len(numbers) != len(items):
+            return None
+        return [{product: i.name, "quantity": n} for i, n in zip(items, numbers, strict=True)]
 
-    return _unpacked(table, [column], [product, "quantity"], unpack)
+    return _unpacked(table, [column], [product, "quantity"], unpack, counts)
+
+
+def _marked(texts: list[str], column: str, guessing: bool) -> Split | None:
+    """How to split cells in which a mark parts the items."""
+    plural = bool(_PLURAL.search(header_key(column)))
+    mark = lists.find_mark(texts, expected=plural)
+    if plural and mark in (None, " "):
+        mark = lists.find_mark(texts, expected=False, marks=lists.RARE_MARKS) or mark
+    if mark is None and guessing:
+        return None
+    mark = mark or lists.commonest_mark(texts)
+    if form := lists.plain_count([item for text in texts for item in lists.split(text, mark)]):
+        return partial(lists.split_plain_counts, mark=mark, form=form)
+    return partial(lists.split, mark=mark)
+
+
+def _lists_counts(table: Table, name: str, column: str, split: Split) -> bool:
+    """Whether a column has a count for each item, as `2, 1` beside `Mug, Tea`."""
+    pairs = zip(sampled(table, name), sampled(table, column), strict=True)
+    sizes = [(len(_counts(counts)), len(split(text))) for counts, text in pairs if counts and text]
+    agreeing = [counts == items for counts, items in sizes if items > 1]
+    return sum(agreeing) > 0.9 * len(agreeing)
+
+
+def _counts(cell: str) -> list[str]:
+    return [count.strip() for count in re.findall(f"[^{lists.MARKS}]+", cell)]
 
 
 def _counted(texts: list[str]) -> Split | None:
@@ -97,7 +126,7 @@ def _orders_repeat(table: Table, order_columns: list[str]) -> bool:
 def _of_one_item(table: Table, name: str, column: str, split: Split) -> bool:
     """Whether a filled quantity or code column says that each row is one product.
 
-    It does not if it counts the row's items, or lists a code for each.
+    It does not if it counts the row's items or their units, or lists a code for each.
     """
     pairs = zip(sampled(table, name), sampled(table, column), strict=True)
     rows = [
@@ -106,6 +135,8 @@ def _of_one_item(table: Table, name: str, column: str, split: Split) -> bool:
         if value and text and not re.match(cells("missing"), value, re.IGNORECASE)
     ]
     several = [(value, items) for value, items in rows if len(items) > 1] or rows
+    if "quantity" in roles_of(name) and _counts_units(several):
+        return False
     agreeing = 0
     for value, items in several:
         counts = str(len(items)), str(sum(int(item.count) for item in items))
@@ -114,16 +145,25 @@ def _of_one_item(table: Table, name: str, column: str, split: Split) -> bool:
     return agreeing < 0.8 * len(several)
 
 
-def _unpacked(table: Table, columns: list[str], fields: list[str], unpack: Unpack) -> Plan:
+def _counts_units(rows: list[tuple[str, list[Item]]]) -> bool:
+    """An order has at least a unit of each item, where a long title often sells singly."""
+    enough = [value.isdecimal() and int(value) >= len(items) > 1 for value, items in rows]
+    return len(rows) >= 5 and all(enough)
+
+
+def _unpacked(
+    table: Table, columns: list[str], fields: list[str], unpack: Unpack, beside: Sequence[str] = ()
+) -> Plan:
     def load(names: Sequence[str]) -> Flat:
         own = [name for name in names if name in table.names and name not in [*fields, *columns]]
-        loaded, overlong = table.columns([*own, *columns])
+        loaded, overlong = table.columns([*own, *columns, *beside])
+        others = [loaded[name].tolist() for name in beside]
         rows: list[int] = []
         lines: list[dict[str, str]] = []
         for row, texts in enumerate(zip(*(loaded[n].tolist() for n in columns), strict=True)):
             items = []
             for name, text in zip(columns, texts, strict=True):
-                if (found := unpack(text)) is None:
+                if (found := unpack(text, *(other[row] for other in others))) is None:
                     raise InputError(
                         f"Row {table.number(row):,} packs its items into “{name}” in a form "
                         "that cannot be unpacked. Export with one row for each item."

@@ -1,16 +1,16 @@
-"""A last look at what was read: whether it is purchases at all, and what went unused."""
+"""A last look at what was read: whether it is purchases at all."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
 from similarity.errors import InputError
-from similarity.purchases.reading import people, questions
+from similarity.purchases.reading import people
 from similarity.purchases.reading.columns.roles import Roles
 from similarity.purchases.reading.columns.stack import Stack
 from similarity.purchases.reading.files import OpenFile, naming
-from similarity.purchases.reading.vocabulary import cells, money_kind, names_product, noun_before
+from similarity.purchases.reading.vocabulary import names_product, noun_before
 from similarity.tables import Column
 
 ENOUGH = 100  # lines, before it is odd that no value repeats or that none differs
@@ -73,38 +73,3 @@ def oddity(file: OpenFile, found: Roles, text: Mapping[str, Column]) -> tuple[st
 
 def _all_one(column: Column) -> bool:
     return len(column) >= ENOUGH and bool(0 < column.codes.min() == column.codes.max())
-
-
-def unused(file: OpenFile, found: Roles) -> Iterator[str]:
-    """Notes on columns that look like a quantity, a date or a status, and play no role."""
-    if file.layout != "lines":
-        return
-    table, busy = file.table, {name for names in found.values() for name in names}
-    sample = dict(zip(table.names, zip(*table.sample, strict=False), strict=False))
-    spare = {
-        name: [cell for cell in sample[name] if cell]
-        for name in file.plan.names[:200]
-        if name in sample and name not in busy and any(sample[name])
-    }
-    signs = {
-        "quantity": (_may_be_quantity, "each line counts once"),
-        "date": (lambda name, values: questions.like_dates(values), "there are no dates"),
-        "status": (_may_be_status, "no order is left out for it"),
-    }
-    for role, (sign, result) in signs.items():
-        if (role in found and role != "status") or getattr(file.reading.columns, role) is not None:
-            continue
-        if names := [name for name, values in spare.items() if sign(name, values)]:
-            yield (
-                f"“{names[0]}” looks like a {role} but is not used, so {result}. "
-                f"If it is one, choose it (--{role}-column)."
-            )
-
-
-def _may_be_quantity(name: str, values: list[str]) -> float:
-    counts_lines = noun_before(name, "code") or (money_kind(name) and "amount" not in name.lower())
-    return 0 if counts_lines else questions.like_quantities(values)
-
-
-def _may_be_status(name: str, values: list[str]) -> float:
-    return float(len(set(values)) <= 12 and Column.of(values).matches(cells("cancelled")).any())

@@ -1,6 +1,7 @@
 """From columns with roles to order lines whose values have been read."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -11,10 +12,11 @@ from similarity.purchases.reading.columns import segment_columns
 from similarity.purchases.reading.columns.assign import Assigned, ask
 from similarity.purchases.reading.columns.roles import Roles
 from similarity.purchases.reading.columns.stack import Piece
-from similarity.purchases.reading.lines import checks, values
+from similarity.purchases.reading.files import OpenFile
+from similarity.purchases.reading.lines import amounts, checks, remarks, values
 from similarity.purchases.reading.lines.carry import Fields, carry_down
 from similarity.purchases.reading.options import Columns, PricePer, Reading
-from similarity.purchases.reading.vocabulary import cells, roles_of
+from similarity.purchases.reading.vocabulary import cells
 from similarity.tables import Column
 
 Mask = NDArray[np.bool_]
@@ -55,25 +57,23 @@ class Draft:
     segments: dict[str, Column]
     notes: list[str]
 
+    @cached_property
+    def files(self) -> dict[int, OpenFile]:
+        """By their places among all the files."""
+        return {source.piece.file.place: source.piece.file for source in self.sources}
+
 
 def draft(table: Assigned, reading: Reading, date_order: str | None) -> Draft:
-    stack, found, file = table.stack, dict(table.found), table.stack.first
-    spare = segment_columns.spare(stack.columns, found, reading.segments)
-    fields: Fields = {role: [stack.columns[n] for n in names] for role, names in found.items()}
-    fields["segment"] = list(spare.values()) if file.layout == "lines" else []
-    if reading.cleaning.carry_down and file.layout == "lines" and stack.pieces[0].row is None:
-        fields = _carried(fields, stack.pieces)
+    stack = table.stack
+    spare = segment_columns.spare(stack.columns, table.found, reading.segments)
+    fields = _fields(table, list(spare.values()), reading.cleaning.carry_down)
     text = {role: fields[role][0] for role in _TEXT if role in fields}
 
     labels = [text[role] for role in ("product", "product_id") if role in text]
-    not_a_line = _not_lines(fields, found, len(stack))
+    not_a_line = _not_lines(fields, table.found, len(stack))
     items = np.any([label.filled for label in labels], axis=0) & ~not_a_line
     items &= ~labels[0].matches(cells("total"))
-    checks.refuse_misreads(stack, found, text, items & ~labels[0].matches(cells("not_product")))
-    if odd := checks.oddity(file, found, text):
-        role, problem = odd
-        others = {other: names for other, names in found.items() if other != role}
-        raise ask(file, f"This does not look like purchases. {problem}", others, stack.named)
+    _check(table, text, items & ~labels[0].matches(cells("not_product")))
 
     lines = pd.DataFrame(_places(stack.pieces), copy=False)
     lines["not_a_line"], lines["cancelled"] = not_a_line, _cancelled(fields, labels[0])
@@ -81,28 +81,53 @@ def draft(table: Assigned, reading: Reading, date_order: str | None) -> Draft:
     if "date" in fields:
         dates, notes = values.dates(stack, fields["date"][0].blanked(~items), date_order)
         lines["date"] = pd.Series(dates, copy=False)
-    written, quantity = values.quantities(table, fields, items)
-    money = values.amounts(table, fields, items, written)
-    returns = values.marked_as_returns(table, fields, money.choice.column)
-    if money.values is not None and money.currency is not None and money.choice.column:
-        share_left = quantity / np.where(written == 0, 1, written)
-        lines["amount"], text["currency"] = money.values * share_left, money.currency
-        found |= {"price": [money.choice.column], "discount": [money.discount or ""]}
-    quantity[returns] = -np.abs(quantity[returns])
-    lines["quantity"] = pd.Series(quantity, copy=False)
-    if np.isnan(quantity[items]).any():
+    money = _add_numbers(lines, table, fields, items)
+    if money.currency is not None:
+        text["currency"] = money.currency
+    if (lines.quantity.isna() & items).any():
         text["quantity"] = fields["quantity"][0]  # to quote from
+    _tidy_identifiers(text, stack.first.layout == "lines")
 
-    _tidy_identifiers(text, file.layout == "lines")
-    found = {r: found[r] for r in Columns.__struct_fields__ if any(found.get(r, ()))}
-    about = [*file.plan.notes, money.choice.note, money.note, *checks.unused(file, found)]
-    about += _on_unknown_names(found, table)
-    where = f"In “{file.name}”: " if stack.named else ""
-    notes += [where + note for note in about if note]
-    notes += _on_encodings(stack.pieces)
+    found = table.found | money.roles
+    found = {role: found[role] for role in Columns.__struct_fields__ if role in found}
+    notes += remarks.on(table, found, money.notes)
     joined = list(table.joined.columns)
     sources = [Source(piece, found, money.choice.per, joined) for piece in stack.pieces]
     return Draft(sources, lines, text, dict(zip(spare, fields["segment"], strict=False)), notes)
+
+
+def _fields(table: Assigned, segments: list[Column], carry: bool) -> Fields:
+    """The columns in each role, with the gaps filled that an export leaves on purpose."""
+    stack = table.stack
+    fields = {role: [stack.columns[n] for n in names] for role, names in table.found.items()}
+    if stack.first.layout != "lines":
+        return fields | {"segment": []}
+    fields["segment"] = segments
+    return _carried(fields, stack.pieces) if carry and stack.pieces[0].row is None else fields
+
+
+def _check(table: Assigned, text: dict[str, Column], of_products: Mask) -> None:
+    stack, found = table.stack, table.found
+    checks.refuse_misreads(stack, found, text, of_products)
+    if odd := checks.oddity(stack.first, found, text):
+        role, problem = odd
+        others = {other: names for other, names in found.items() if other != role}
+        raise ask(stack.first, f"This does not look like purchases. {problem}", others, stack.named)
+
+
+def _add_numbers(
+    lines: pd.DataFrame, table: Assigned, fields: Fields, items: Mask
+) -> amounts.Amounts:
+    """Each line's `quantity`, which is negative for a return, and its `amount` if it has one."""
+    written, quantity = values.quantities(table, fields, items)
+    money = amounts.read(table, fields, items, written)
+    if money.values is not None:
+        share_left = quantity / np.where(written == 0, 1, written)
+        lines["amount"] = money.values * share_left
+    returns = values.marked_as_returns(table, fields, money.choice.column)
+    quantity[returns] = -np.abs(quantity[returns])
+    lines["quantity"] = pd.Series(quantity, copy=False)
+    return money
 
 
 def _places(pieces: list[Piece]) -> dict[str, NDArray[np.integer]]:
@@ -169,28 +194,3 @@ def _tidy_identifiers(text: dict[str, Column], of_lines: bool) -> None:
         text["customer"] = buyers.without_guests(text["customer"], "order" in text)
     if "order" in text:
         text["order"] = orders.without_placeholders(text["order"])
-
-
-def _on_encodings(pieces: list[Piece]) -> list[str]:
-    """Unicode shows itself, but a code page is a guess from the few letters that differ."""
-    guessed = [piece.file for piece in pieces if piece.file.reading.file.encoding is None]
-    return [
-        f"“{file.name}” was read as {file.encoding}. If letters look wrong, set Encoding "
-        "(--encoding)."
-        for file in guessed
-        if file.encoding and not file.encoding.lower().startswith(("utf", "ascii", "windows-1252"))
-    ]
-
-
-def _on_unknown_names(found: Roles, table: Assigned) -> list[str]:
-    """Roles that were given by the values alone."""
-    file = table.stack.first
-    guessed = {"product": "the products' names", "customer": "the customers"}
-    return [
-        f"By its values, “{found[role][0]}” holds {what} (--{role}-column)."
-        for role, what in guessed.items()
-        if role in found
-        and getattr(file.reading.columns, role) is None
-        and found[role][0] in file.table.header
-        and not roles_of(found[role][0])
-    ]

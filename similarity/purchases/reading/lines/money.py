@@ -1,4 +1,4 @@
-"""Each line's money. A column may hold a unit's price, a line's amount or an order's total: its
+"""Which column holds the money. It may be a unit's price, a line's amount or an order's total: its
 name says which is likely, and the values have the last word."""
 
 import re
@@ -12,12 +12,13 @@ from numpy.typing import NDArray
 
 from similarity.errors import InputError
 from similarity.purchases.reading.options import PricePer
-from similarity.purchases.reading.vocabulary import money_kind
+from similarity.purchases.reading.vocabulary import is_word, money_kind
 from similarity.tables import Column
+from similarity.tables.numbers import CURRENCY_CODES
 
 Numbers = NDArray[np.float64]
 Parse = Callable[[str], Numbers]
-"""A column's numbers, on the lines that a guess is made from."""
+"""A column's numbers without their signs, on the lines that a guess is made from."""
 
 MOST_MISSING = 0.05  # the share of lines that may lack an amount
 _PREFERRED = ["line", "gross", "unit", "price", "total", "order"]
@@ -50,15 +51,7 @@ def kind_of(name: str) -> str:
 
 def choose(names: Sequence[str], parse: Parse, sales: pd.DataFrame, per: PricePer | None) -> Choice:
     """`sales` has the `order`, `product` and, if the file has one, `quantity` of some lines."""
-    values, problem = {}, ""
-    for name in names:
-        try:
-            values[name] = pd.Series(np.abs(parse(name)), sales.index)
-        except InputError as error:
-            problem = problem or str(error)
-    if values and all(column.isna().all() for column in values.values()) and not problem:
-        problem = f"No money is shown, as “{names[0]}” holds no numbers that can be read."
-    values = {name: column for name, column in values.items() if (column > 0).any()}
+    values, problem = _readable(names, parse, sales)
     found = {name: per or _per(name, values, sales) for name in values}
     usable = [n for n in values if found[n] != "order" and _is_full(values[n])]
     usable = [n for n in usable if per or not _may_be_quantity(n, values[n], sales)]
@@ -70,14 +63,34 @@ def choose(names: Sequence[str], parse: Parse, sales: pd.DataFrame, per: PricePe
     best = usable[0]
     for name in usable[1:]:
         ratio = sums[name] / sums[best]
-        if kind_of(name) == "total" and kind_of(best) not in ("line", "total") and 0.5 < ratio < 1:
-            best = name  # what was paid, after discounts
-        elif found[name] != found[best] and _is_rival(name, sales) and not 0.5 <= ratio <= 2:
+        if kind_of(name) == "total" and kind_of(best) not in ("line", "total"):
+            discounted = 0.5 < ratio < 1
+            of_several = "quantity" not in sales and _is_multiple(values[name], values[best])
+            if discounted or of_several:
+                best = name
+                continue
+        if found[name] != found[best] and _is_rival(name, sales) and not 0.5 <= ratio <= 2:
             return Choice(note=f"“{best}” and “{name}” disagree, so no money is shown. {_CHOOSE}")
     overruled = per is None and found[best] != _BY_NAME.get(kind_of(best), "line")
     what = "each line's amount" if found[best] == "line" else "the price of one unit"
     note = f"By its values, “{best}” is {what} (--price-per)." if overruled else ""
     return Choice(best, found[best], note)
+
+
+def _readable(
+    names: Sequence[str], parse: Parse, sales: pd.DataFrame
+) -> tuple[dict[str, "pd.Series[float]"], str]:
+    """The columns that hold some money, and what is wrong with the first that cannot be read."""
+    values, problem = {}, ""
+    for name in names:
+        try:
+            values[name] = pd.Series(parse(name), sales.index)
+        except InputError as error:
+            problem = problem or str(error)
+    unreadable = values and all(column.isna().all() for column in values.values())
+    if unreadable and len(sales) and not problem:
+        problem = f"No money is shown, as “{names[0]}” holds no numbers that can be read."
+    return {name: column for name, column in values.items() if (column > 0).any()}, problem
 
 
 def discount_in(
@@ -104,8 +117,8 @@ def discount_in(
 
 def currency_in(name: str) -> str:
     """Of a header such as `Price (EUR)` or `price_usd`."""
-    found = re.search(r"[$€£¥]|(?<![a-z])(usd|eur|gbp|chf|brl|pln)(?![a-z])", name, re.IGNORECASE)
-    return found[0].upper() if found else ""
+    words = [word for word in re.split(r"[\W_]+", name.upper()) if word in CURRENCY_CODES]
+    return next(iter(words + re.findall("[$€£¥₹₺]", name)), "")
 
 
 def _per(name: str, values: dict[str, "pd.Series[float]"], sales: pd.DataFrame) -> PricePer:
@@ -121,11 +134,12 @@ def _per(name: str, values: dict[str, "pd.Series[float]"], sales: pd.DataFrame) 
             return "unit"
         if _mostly_equal((other * sales.quantity)[several], own[several]):
             return "line"
-    grows, votes = _grows_with_quantity(own, sales)
+    growing, steady, steps = _moves_with_quantity(own, sales)
     # A name that leaves no doubt is overruled only by a clear majority of many.
     sure, least = (2 / 3, 1) if kind in ("price", "total") else (0.9, 5)
-    if votes >= least and max(grows, votes - grows) >= sure * votes:
-        return "line" if grows > votes / 2 else "unit"
+    votes = max(growing, steady)
+    if steps >= least and votes > steps / 2 and votes >= sure * (growing + steady):
+        return "line" if growing > steady else "unit"
     return named
 
 
@@ -146,13 +160,19 @@ def _is_of_the_order(values: "pd.Series[float]", sales: pd.DataFrame, likely: bo
     return likely or not steady
 
 
-def _grows_with_quantity(values: "pd.Series[float]", sales: pd.DataFrame) -> tuple[int, int]:
-    """Of one product's successive sales in other quantities: how often the value moved more with
-    the quantity than not, and how many there are."""
+def _moves_with_quantity(values: "pd.Series[float]", sales: pd.DataFrame) -> tuple[int, int, int]:
+    """Of one product's successive sales in other quantities: how often the value moved about as
+    the quantity did, how often it stayed about the same, and how many there are."""
     priced = values > 0
     logs = pd.DataFrame({"value": values[priced], "quantity": sales.quantity[priced]}).apply(np.log)
     steps = logs.groupby(sales["product"]).diff().query("quantity.abs() > 0.1")
-    return int(((steps.value - steps.quantity).abs() < steps.value.abs()).sum()), len(steps)
+    followed = steps.value / steps.quantity  # 1 for a line's amount, and 0 for a unit's price
+    growing, steady = followed.between(0.6, 1.4), followed.between(-0.4, 0.4)
+    return int(growing.sum()), int(steady.sum()), len(steps)
+
+
+def _is_multiple(total: "pd.Series[float]", price: "pd.Series[float]") -> bool:
+    return _mostly_equal(total, (total / price).round() * price)
 
 
 def _mostly_equal(a: "pd.Series[float]", b: "pd.Series[float]") -> bool:
@@ -166,8 +186,11 @@ def _is_full(values: "pd.Series[float]") -> bool:
 
 def _may_be_quantity(name: str, values: "pd.Series[float]", sales: pd.DataFrame) -> bool:
     """`Amount`, in a file with no quantity, may well be how many."""
-    small = (values.dropna() % 1 == 0).all() and values.median() <= 3
-    return bool(name.strip().lower() in ("amount", "sales") and "quantity" not in sales and small)
+    if "quantity" in sales or not is_word(name, "count_or_money") or (values % 1 > 0).any():
+        return False
+    least = values.groupby(sales["product"]).min()  # which is a price, if it differs by product
+    alike = len(least) >= 10 and least.value_counts(normalize=True).max() > 0.8
+    return bool(values.median() <= 3 or (alike and values.nunique() > 1))
 
 
 def _is_rival(name: str, sales: pd.DataFrame) -> bool:

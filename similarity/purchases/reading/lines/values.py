@@ -1,41 +1,27 @@
-"""The dates, quantities and amounts of a stack's lines. Each file may write them its own way."""
+"""The dates and quantities of a stack's lines. Each file may write them its own way."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
-from similarity.errors import InputError
 from similarity.purchases.reading.columns.assign import Assigned
 from similarity.purchases.reading.columns.stack import Stack
 from similarity.purchases.reading.files import naming
-from similarity.purchases.reading.lines import money
 from similarity.purchases.reading.lines.carry import Fields
 from similarity.purchases.reading.vocabulary import cells
 from similarity.tables import (
     Column,
-    currency_signs,
     date_order,
     decimal_marks,
     parse_dates,
     parse_numbers,
 )
+from similarity.tables.numbers import rough_numbers
 
 Mask = NDArray[np.bool_]
 Numbers = NDArray[np.float64]
-EVIDENCE = 50_000  # lines that the guesses about money are made from
-
-
-@dataclass(frozen=True, eq=False)
-class Amounts:
-    choice: money.Choice
-    values: Numbers | None = None  # of the whole line, and never negative
-    currency: Column | None = None
-    discount: str | None = None
-    note: str = ""
 
 
 def agreed_date_order(tables: Sequence[Assigned]) -> str | None:
@@ -102,74 +88,8 @@ def marked_as_returns(table: Assigned, fields: Fields, price: str | None) -> Mas
         column = table.stack.columns[name]
         signed = np.flatnonzero(column.matches("[-−–(]"))
         written = column.take(signed).compact()
-        marked[signed] |= np.fmin(*(parse_numbers(written, "", m) for m in ("point", "comma"))) < 0
+        marked[signed] |= rough_numbers(written) < 0
     return marked
-
-
-def amounts(table: Assigned, fields: Fields, items: Mask, quantity: Numbers) -> Amounts:
-    """Each line's money after its discount, for the quantity as written."""
-    stack = table.stack
-    if not table.prices:
-        return Amounts(money.Choice())
-    sales = _sales(fields, items, quantity)
-    in_evidence = np.zeros(len(stack), dtype=bool)
-    in_evidence[sales.index] = True
-    beside = [stack.columns[name] for name in table.prices]
-
-    def read(name: str, lines: Mask) -> Numbers:
-        return numbers(stack, stack.columns[name].blanked(~lines), f"“{name}”", beside)
-
-    per = stack.first.reading.price_per
-    choice = money.choose(table.prices, lambda n: read(n, in_evidence)[sales.index], sales, per)
-    if choice.column is None:
-        return Amounts(choice)
-    currency = _currency(table, fields, choice.column)
-    chosen = stack.first.reading.columns.discount is not None
-    try:
-        values = np.abs(read(choice.column, items))
-        discounts = table.discounts if chosen or not choice.is_net else []
-        taken = {name: np.abs(read(name, items)) for name in discounts}
-    except InputError as error:
-        return Amounts(money.Choice(note=f"No money is shown. {error}"))
-    if choice.per == "unit":
-        values *= np.abs(quantity)
-    for name, off in taken.items():
-        on_sales = pd.Series(off[sales.index], sales.index)
-        found = money.discount_in(name, stack.columns[name], on_sales, sales, chosen)
-        if found == "unclear":
-            note = (
-                f"“{name}” is not taken off the prices, as it may be money or a percentage. "
-                "Put % in its name or, if it is money, choose it (--discount-column)."
-            )
-            return Amounts(choice, values, currency, note=note)
-        if found != "nothing" and (off > 0).any():
-            worth = {"money": 1, "fraction": values, "percentage": values / 100}[found]
-            return Amounts(choice, (values - np.nan_to_num(off) * worth).clip(0), currency, name)
-    return Amounts(choice, values, currency)
-
-
-def _sales(fields: Fields, items: Mask, quantity: Numbers) -> pd.DataFrame:
-    """The first sales. Without order numbers, a customer's visit stands for an order."""
-    rows = np.flatnonzero(items & (quantity > 0))[:EVIDENCE]
-    basket = ["order"] if "order" in fields else ["customer", "date"]
-    together = [fields[role][0].take(rows) for role in basket if role in fields]
-    named = [fields[role][0].take(rows) for role in ("product_id", "product") if role in fields]
-    order, product = (Column.combinations(columns)[0] for columns in (together, named))
-    alone = ~together[0].filled | (len(together) < len(basket))
-    sales = pd.DataFrame({"order": np.where(alone, -1 - rows, order), "product": product}, rows)
-    return sales.assign(quantity=quantity[rows]) if "quantity" in fields else sales
-
-
-def _currency(table: Assigned, fields: Fields, price: str) -> Column:
-    """From a column of currencies, else from the signs in the cells, else from the header."""
-    signs = currency_signs(table.stack.columns[price])
-    if not signs.filled.any():
-        signs = Column.same(money.currency_in(price), len(signs))
-    if "currency" not in fields:
-        return signs
-    both = Column.joined([fields["currency"][0].rewritten("[a-z]", str.upper), signs])
-    stated, signed = both.codes[: len(signs)], both.codes[len(signs) :]
-    return Column(both.values, np.where(stated > 0, stated, signed))
 
 
 def _end_to_end(parts: list[NDArray[Any]]) -> NDArray[Any]:

@@ -1,0 +1,46 @@
+"""Which files repeat one another's lines, and which only reuse their order numbers."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from similarity.purchases.reading.combine import overlap
+from similarity.purchases.reading.lines.drafting import Draft
+from similarity.tables import Column, listed
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Files are known here by their place among all the files."""
+
+    repeated: NDArray[np.bool_] | None = None  # the lines that another file has too
+    stores: Column | None = None  # per line, where not all files share their order numbers
+    apart: dict[int, list[int]] = field(default_factory=dict)  # which files reuse a file's numbers
+    notes: list[str] = field(default_factory=list)
+
+
+def fit(draft: Draft) -> Fit:
+    if len(draft.sources) == 1:
+        return Fit()
+    files = draft.files
+    lines, places = draft.lines, range(max(files) + 1)
+    numbered_by_us = [place for place, file in files.items() if file.plan.numbers_rows]
+    keys = lines.drop(columns=["row", "not_a_line"])
+    for role in "order", "customer", "store":
+        keys[role] = draft.text[role].codes if role in draft.text else 0
+    keys["order"] = keys["order"].mask(lines.file.isin(numbered_by_us), 0)
+    found = overlap.find(keys, [files[p].own.store if p in files else None for p in places])
+
+    stores: dict[int, str] = {}
+    for place, file in files.items():
+        stores.setdefault(found.store[place], file.own.store or file.name)
+    labels = Column.of([stores.get(found.store[place], "") for place in places])
+    apart = {p: np.flatnonzero(found.apart[p]).tolist() for p in files if found.apart[p].any()}
+    guessed = [files[place].name for place in sorted(apart) if files[place].own.store is None]
+    note = (
+        f"{listed(guessed, 4)} reuse order numbers for different orders, which were kept apart. "
+        "If those are the same orders, give the files one store (--store)."
+    )
+    line_stores = labels.take(lines.file.to_numpy()) if len(stores) > 1 else None
+    return Fit(found.lines, line_stores, apart, [note] if len(guessed) > 1 else [])
