@@ -9,7 +9,8 @@ from markupsafe import Markup
 from similarity.charts import theme, vectors
 from similarity.geometry import LETTERS, Scene
 from similarity.purchases.answers import evidence
-from similarity.sharing import contents
+from similarity.sharing.documents import contents as documents
+from similarity.sharing.purchases import contents
 from similarity.sharing.snapshot import Snapshot
 
 _TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True)
@@ -29,12 +30,12 @@ def of_purchases(snapshot: Snapshot, product: str) -> bytes:
 
 
 def of_documents(snapshot: Snapshot, title: str) -> bytes:
-    tables, lengths = contents.neighbours_in(snapshot, title)
+    tables, lengths = documents.neighbours_in(snapshot, title)
     shares = lengths.histogram().pivot(index=["start", "end"], columns="group", values="share")
     return _render(
         "documents",
         title=f"Documents nearest to {title}",
-        settings=contents.settings_in(snapshot),
+        settings=documents.settings_in(snapshot),
         tables={metric: table.to_dict("records") for metric, table in tables.items()},
         sentence=lengths.sentence(),
         bins=shares.reset_index().to_dict("records"),

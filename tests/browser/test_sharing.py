@@ -6,7 +6,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from similarity import Recommender, read_purchases
-from similarity.sharing import contents
+from similarity.sharing.purchases import contents
 from similarity.sharing.snapshot import Snapshot
 from similarity.sharing.store import Store
 from tests.helpers import ROOT, parts, readable, shop

@@ -9,7 +9,7 @@ import pytest
 
 from similarity import Filters, Recommender, Scoring, read_purchases
 from similarity.purchases.answers import evidence, filling, held_back, list_views, recency
-from similarity.sharing import contents
+from similarity.sharing.purchases import contents
 from tests.helpers import read, seasonal_shop
 
 

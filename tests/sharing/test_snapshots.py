@@ -10,8 +10,10 @@ from similarity.documents.neighbours import all_neighbours
 from similarity.documents.space import Space
 from similarity.purchases.answers import evidence
 from similarity.purchases.shop.catalogue import read_catalogue
-from similarity.sharing import contents, report
+from similarity.sharing import report
 from similarity.sharing import snapshot as format_
+from similarity.sharing.documents import contents as texts
+from similarity.sharing.purchases import contents
 from similarity.sharing.snapshot import Snapshot
 from similarity.tables import File
 from similarity.vectors import METRICS
@@ -32,7 +34,7 @@ def of_texts(with_text):
         Corpus.of(["<b>One</b>", "Two", "Three"], ["secret tea", "secret tea pot", "pot"])
     )
     lists = {metric: all_neighbours(space, metric) for metric in METRICS}
-    return contents.of_documents(space, lists, "Two", "euclidean", with_text)
+    return texts.of_documents(space, lists, "Two", "euclidean", with_text)
 
 
 def test_a_snapshot_keeps_the_numbers_and_withholds_thin_pairs():
@@ -81,7 +83,7 @@ def test_version_1_snapshots_open():
         assert evidence.derivation(pair, scoring)[-1].endswith(f"= {pair.score:.4f}")
     assert "trend" not in contents.settings_in(purchases)
     assert purchases.about["verdict"] in report.of_purchases(purchases, "Item 00").decode()
-    tables, lengths = contents.neighbours_in(documents, "Two")
+    tables, lengths = texts.neighbours_in(documents, "Two")
     assert (tables["cosine"].title.tolist(), lengths.query) == (["<b>One</b>", "Three"], 3)
     assert documents.tables["documents"].text[0] == "secret tea"
 
@@ -114,8 +116,8 @@ def test_a_product_that_only_the_catalogue_has_is_not_named():
 
 
 def test_numbers_stand_in_for_titles():
-    snapshot = contents.numbered(of_texts(False))
-    tables, _ = contents.neighbours_in(snapshot, snapshot.about["document"])
+    snapshot = texts.numbered(of_texts(False))
+    tables, _ = texts.neighbours_in(snapshot, snapshot.about["document"])
     assert tables["cosine"].title.tolist() == ["Document 1", "Document 3"]
     assert "Three" not in readable(snapshot.to_bytes())
 

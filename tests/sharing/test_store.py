@@ -10,13 +10,13 @@ from datetime import timedelta
 
 import pandas as pd
 import pytest
-from similarity.ui.share import reach
 
 from similarity import InputError
 from similarity.sharing import store as module
 from similarity.sharing import tokens
 from similarity.sharing.snapshot import Snapshot
 from similarity.sharing.store import Store
+from similarity.ui.widgets.share import reach
 
 SNAPSHOT = Snapshot("purchases", {"product": "Mug"}, {"lists": pd.DataFrame({"score": [0.5]})})
 DAY = timedelta(days=1)

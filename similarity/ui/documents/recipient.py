@@ -3,7 +3,8 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from similarity.sharing import contents, report
+from similarity.sharing import report
+from similarity.sharing.documents import contents
 from similarity.ui.documents import compare, controls, nearest
 from similarity.ui.documents.search import Tables
 from similarity.ui.state import session

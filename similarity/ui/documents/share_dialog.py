@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from similarity.sharing import contents, report
+from similarity.sharing import report
+from similarity.sharing.documents import contents
 from similarity.sharing.snapshot import Snapshot
 from similarity.tables import listed
 from similarity.ui.documents.search import Search, Tables

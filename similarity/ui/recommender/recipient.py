@@ -5,7 +5,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from similarity.purchases.answers import evidence
 from similarity.purchases.settings import Scoring
-from similarity.sharing import contents, report
+from similarity.sharing import report
+from similarity.sharing.purchases import contents
 from similarity.ui.recommender import suggestions
 from similarity.ui.state import session
 from similarity.ui.state.page import Page

@@ -4,7 +4,8 @@ import pandas as pd
 import streamlit as st
 
 from similarity.errors import InputError
-from similarity.sharing import contents, report
+from similarity.sharing import report
+from similarity.sharing.purchases import contents
 from similarity.sharing.snapshot import Snapshot
 from similarity.ui.recommender import suggestions
 from similarity.ui.recommender.analysis import Analysis

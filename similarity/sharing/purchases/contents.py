@@ -1,16 +1,11 @@
 """What goes into a snapshot. Only the fields named here can reach a recipient."""
 
-from dataclasses import asdict
-
 import msgspec
 import pandas as pd
 
-from similarity.documents.lengths import LengthView
-from similarity.documents.space import Space, Weighting
 from similarity.purchases.answers.filling import unfilled
 from similarity.purchases.answers.together import Recommender
 from similarity.sharing.snapshot import Snapshot
-from similarity.vectors import METRICS, Metric
 
 MIN_BUYERS = 3
 LIST_COLUMNS = """product_id product rank similar_id similar score cosine shared with_product
@@ -48,47 +43,9 @@ def of_purchases(
     return Snapshot("purchases", about, {"products": products, "lists": shown})
 
 
-def of_documents(
-    space: Space, lists: dict[Metric, pd.DataFrame], title: str, metric: Metric, with_text: bool
-) -> Snapshot:
-    documents = pd.DataFrame({"title": space.titles, "words": space.words})
-    if with_text:
-        documents["text"] = space.texts
-    about = {"document": title, "metric": metric, "weighting": asdict(space.weighting)}
-    neighbours = {
-        str(m): lists[m][["query", "rank", "title", "distance", "words"]] for m in METRICS
-    }
-    return Snapshot("documents", about, {"documents": documents, **neighbours})
-
-
-def numbered(snapshot: Snapshot) -> Snapshot:
-    """A documents snapshot with numbers in place of its titles."""
-    titles = snapshot.tables["documents"].title
-    numbers = pd.Series([f"Document {n + 1}" for n in range(len(titles))], titles)
-    tables = {
-        name: table.assign(**{c: table[c].map(numbers) for c in ("query", "title") if c in table})
-        for name, table in snapshot.tables.items()
-    }
-    about = snapshot.about | {"document": numbers[snapshot.about["document"]]}
-    return Snapshot("documents", about, tables)
-
-
-def neighbours_in(snapshot: Snapshot, title: str) -> tuple[dict[Metric, pd.DataFrame], LengthView]:
-    """One document's two lists in a documents snapshot, and their lengths."""
-    documents = snapshot.tables["documents"]
-    tables = {
-        m: snapshot.tables[m].loc[lambda t: t["query"] == title].drop(columns="query")
-        for m in METRICS
-    }
-    words = int(documents.words[documents.title == title].iloc[0])
-    return tables, LengthView.of(documents.words.to_numpy(), tables, words)
-
-
 def settings_in(snapshot: Snapshot) -> str:
     """The settings behind a snapshot, in words."""
     about = snapshot.about
-    if snapshot.kind == "documents":
-        return Weighting(**about["weighting"]).in_words()
     scoring, filters = about["scoring"], about["filters"]
     parts = [f"{scoring['score'].capitalize()} score, by {scoring['by']}"]
     if scoring["score"] == "damped":

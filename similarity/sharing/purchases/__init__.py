@@ -1,0 +1,1 @@
+"""What a link to purchases holds, and what it withholds."""
