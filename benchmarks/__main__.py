@@ -7,7 +7,7 @@ from importlib.metadata import version
 
 import psutil
 
-from benchmarks import answers, browser, command, crowd, datasets, documents, engine, quality
+from benchmarks import answers, browser, command, crowd, datasets, documents, engine, quality, shop
 
 PARTS = {
     "engine": engine.run,
@@ -19,6 +19,7 @@ PARTS = {
     "crowd": crowd.run,
     "quality": quality.run,
     "answers": answers.run,
+    "shop": shop.run,
 }
 
 if unknown := set(sys.argv[1:]) - set(PARTS):

@@ -18,18 +18,21 @@ from similarity.purchases.backtest.verdict import backtest
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.reading.options import Cleaning, Columns, FileReading, Reading
 from similarity.purchases.reading.read import read_purchases
-from similarity.purchases.settings import Filters, Scoring, Settings
+from similarity.purchases.settings import Edit, Filters, Linking, Scoring, Settings
 from similarity.purchases.shop.catalogue import read_catalogue
+from similarity.purchases.shop.review import shop_links
 from similarity.tables import FileOptions
 from similarity.vectors import cosine, euclidean, most_similar, top_k
 
 __all__ = [
     "Cleaning",
     "Columns",
+    "Edit",
     "FileOptions",
     "FileReading",
     "Filters",
     "InputError",
+    "Linking",
     "Purchases",
     "Reading",
     "Recommender",
@@ -54,6 +57,7 @@ __all__ = [
     "read_purchases",
     "recommend",
     "sales",
+    "shop_links",
     "too_thin",
     "top_k",
     "tune",

@@ -27,7 +27,8 @@ VERSION = 1
 ENDING = ".similarity"
 MANIFEST, SETTINGS = "similarity-project.json", "settings.toml"
 MOST_FILES = 100_000
-MOST_DESCRIPTION = 20_000_000  # bytes of the manifest, and of the settings
+MOST_DESCRIPTION = 20_000_000  # bytes of the manifest
+MOST_SETTINGS = 100_000_000  # which remember every link that was set in a shop
 
 
 class _Version(msgspec.Struct):
@@ -89,7 +90,7 @@ class Project:
             return cls(
                 tuple(_file(archive, entry) for entry in manifest.purchases),
                 _file(archive, manifest.catalogue) if manifest.catalogue else None,
-                Settings.from_toml(_unpack(archive, SETTINGS, MOST_DESCRIPTION)),
+                Settings.from_toml(_unpack(archive, SETTINGS, MOST_SETTINGS)),
                 tuple(_file(archive, entry) for entry in manifest.documents),
                 manifest.document_settings,
             )

@@ -47,7 +47,8 @@ def add_filters(parser: ArgumentParser) -> None:
     add("--category", choices=["any", "same", "other"])
     add("--never", action="append", metavar="PRODUCT", help="a code or a name; may be repeated")
     add("--restore", action="append", metavar="PRODUCT", help="one that is held back as unsold")
-    add("--in-stock", action=BooleanOptionalAction)
+    add("--in-stock", action=BooleanOptionalAction, help="(all but what a catalogue says is out)")
+    add("--hidden", action=BooleanOptionalAction, help="drafts and the like too (no)")
     add("--variants", action=BooleanOptionalAction, help="of the product itself (no)")
     add("--borrow", action=BooleanOptionalAction, help="lists for products with no sales (yes)")
 

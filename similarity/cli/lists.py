@@ -5,12 +5,12 @@ from typing import get_args
 
 import numpy as np
 
-from similarity.cli import flags, inputs, output
+from similarity.cli import flags, inputs, output, shop
 from similarity.errors import InputError
 from similarity.purchases.answers import evidence, held_back, list_views, offers
 from similarity.purchases.answers.together import Recommender
 from similarity.purchases.settings import Settings
-from similarity.purchases.shop import imports
+from similarity.purchases.shop.importer import Shop
 
 
 def register(add_command: flags.AddCommand) -> None:
@@ -18,7 +18,7 @@ def register(add_command: flags.AddCommand) -> None:
     which = lists.add_mutually_exclusive_group()
     which.add_argument("--for", dest="one", metavar="PRODUCT", help="only this code or name")
     which.add_argument("--basket", action="append", metavar="PRODUCT", help="what to add to these")
-    which.add_argument("--shop", choices=get_args(imports.Shop), help="write an import file for it")
+    which.add_argument("--shop", choices=get_args(Shop), help="write an import file for it")
     which.add_argument("--held-back", action="store_true", help="list what has stopped selling")
     lists.add_argument(
         "--fill", action=BooleanOptionalAction, help="short lists, with labelled best-sellers (no)"
@@ -35,6 +35,7 @@ def register(add_command: flags.AddCommand) -> None:
     for parser in lists, people:
         for add in flags.add_output, inputs.add_flags, flags.add_scoring, flags.add_filters:
             add(parser)
+    shop.add_flags(lists)
 
 
 def recommend(arguments: Namespace) -> None:
@@ -44,14 +45,14 @@ def recommend(arguments: Namespace) -> None:
                 f"--{flag} is for a product's list, "
                 "so it cannot go with --basket, --shop or --held-back."
             )
+    shop.check_flags(arguments)
+    if arguments.shop:
+        shop.write(arguments, inputs.read(arguments))
+        return
     recommender, settings, paths = _recommender(arguments)
     top, fill = settings.top, settings.fill if arguments.fill is None else arguments.fill
     with output.progress("Comparing") as progress:
-        if arguments.shop:
-            made = imports.shop_file(recommender, arguments.shop, top, progress)
-            table = made.rows
-            output.note(made.notes)
-        elif arguments.basket:
+        if arguments.basket:
             table = offers.for_basket(recommender, arguments.basket, top)
         elif arguments.held_back:
             table = held_back.products(recommender)
@@ -81,7 +82,14 @@ def _recommender(arguments: Namespace) -> tuple[Recommender, Settings, list[str]
     """With its settings, and the files that it came from."""
     given = inputs.read(arguments)
     settings = given.settings
-    recommender = Recommender(given.whole, settings.scoring, settings.filters, given.catalogue)
+    edits = shop.linking(arguments, settings.linking).edits
+    recommender = Recommender(
+        given.whole, settings.scoring, settings.filters, given.catalogue, edits
+    )
+    output.note(
+        f"The {edit.action} of “{edit.link}” for “{edit.product}” does not name two products here."
+        for edit in recommender.edits.strays
+    )
     wishes = {
         "never to be suggested": settings.filters.never,
         "to be restored": settings.filters.restore,

@@ -15,6 +15,7 @@ Basis = Literal["order", "customer"]
 Score = Literal["damped", "binary", "quantity"]
 Offering = Literal["model", "lists"]
 Level = Literal["variant", "product", "category"]
+Kind = Literal["together", "instead"]  # a cross-sell, or a substitute
 
 
 class Scoring(Section, frozen=True):
@@ -39,12 +40,45 @@ class Filters(Section, frozen=True):
     min_shared: Annotated[int, Meta(ge=1, le=10**9)] = 1
     category: Literal["any", "same", "other"] = "any"
     never: tuple[str, ...] = ()
-    in_stock: bool = False
+    in_stock: bool | None = None  # None: leave out only what a catalogue says has run out
     variants: bool = False  # of the product itself
     borrow: bool = True
     where: tuple[str, ...] = ()  # each like Country=France
     level: Level | None = None  # None: as the file's codes or names have it
     restore: tuple[str, ...] = ()  # suggested however long they have gone unsold
+    hidden: bool = False  # what a catalogue says is a draft, unpublished or hidden
+
+
+class Edit(Section, frozen=True):
+    """A link from one product to another that is always there, or never. The last edit holds."""
+
+    action: Literal["pin", "block"]
+    product: str
+    link: str
+    kind: Kind = "together"
+
+
+class Placed(Section, frozen=True):
+    kind: Kind
+    product: str
+    links: str  # joined by " | "
+
+
+class Memory(Section, frozen=True):
+    """The links that went into import files. See shop/memory.py."""
+
+    export: str = ""  # the fingerprint of the export that the last file was made from
+    placed: tuple[Placed, ...] = ()
+
+
+class Linking(Section, frozen=True):
+    """The edits hold for every list. The rest is for a shop's import file."""
+
+    substitutes: Annotated[int, Meta(ge=0, le=10)] = 4
+    fill_to: Annotated[int, Meta(ge=1, le=10_000)] = 10  # links, the shop's own too; at least `top`
+    keep_own: bool = True
+    edits: tuple[Edit, ...] = ()
+    memory: Memory = Memory()
 
 
 class Settings(Section, frozen=True):
@@ -56,6 +90,7 @@ class Settings(Section, frozen=True):
     reading: Reading = Reading()
     scoring: Scoring = Scoring()
     filters: Filters = Filters()
+    linking: Linking = Linking()
 
     def to_toml(self) -> bytes:
         """Defaults are written too, so that the file means the same if they change."""
@@ -83,6 +118,8 @@ SCORING_OF_VERSION_1 = {
 _VERSION_1 = {
     "reading": {"cleaning": {"merge_case": False}},
     "scoring": SCORING_OF_VERSION_1,
+    "filters": {"in_stock": False, "hidden": True},
+    "linking": {"substitutes": 0, "fill_to": 10_000},
 }
 """What a file of version 1 meant by leaving a key out, where that is not today's default."""
 

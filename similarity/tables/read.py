@@ -36,7 +36,7 @@ class Contents:
         start = find_header(grid, recognise)[0] if guessed else options.header_row or 0
         if start > len(grid.head) or (start and not any(grid.head[start - 1])):
             raise InputError(f"Row {start} is empty, so it cannot be the header (--header-row).")
-        return Table(grid, start, self.sheets, sheet)
+        return Table(grid, start, self.sheets, sheet, encoding=self.encoding)
 
 
 def read_table(source: Source, options: FileOptions, recognise: Recognise) -> Table:

@@ -39,6 +39,7 @@ class Table:
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     notes: tuple[str, ...] = ()
+    encoding: str | None = None  # of a text file
 
     @cached_property
     def header(self) -> list[str]:

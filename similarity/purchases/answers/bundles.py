@@ -6,7 +6,7 @@ on offer, and say nothing of what one would add.
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -22,6 +22,7 @@ from similarity.purchases.answers.links import FEWEST_BUYERS, LEAST_LIFT, links
 from similarity.purchases.answers.set_search import best_sets
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.settings import Basis
+from similarity.purchases.shop.catalogue import on_sale
 from similarity.vectors import Progress
 
 ALL_GUESTS, FEW_GUESTS = 0.9, 0.25  # of a set's orders, and of the file's
@@ -109,6 +110,9 @@ def bundles(purchases: Purchases, top: int = 6, progress: Progress | None = None
     by = basket(purchases)
     matrix = purchases.matrix(by)
     linked = links(matrix, stage(progress, 0, 0.6))
+    sold = on_sale(purchases.products)
+    both_sold = sold[linked.pairs["first"]] & sold[linked.pairs["second"]]
+    linked = replace(linked, pairs=linked.pairs[both_sold])
     worth = np.ones(len(purchases.products))
     if purchases.has_money:
         worth = sales.by_product(purchases).line.fillna(0).to_numpy()

@@ -52,6 +52,8 @@ def sentence(pair: Any) -> str:
     """One row of a list, in plain words."""
     if getattr(pair, "filled", False):
         return f"{pair.similar} is a best-seller that fills a short list. It is not evidence."
+    if not pair.shared:
+        return f"{pair.similar} was added by hand. No {pair.by} has both."
     source = pair.borrowed_from or pair.product
     start = f"Borrowed from {source}: " if pair.borrowed_from else ""
     who, verb = ("orders with", "had") if pair.by == "order" else ("customers of", "bought")
@@ -66,7 +68,11 @@ def in_short(pair: Any) -> str:
     """The same for a table's cell, after any caution."""
     if getattr(pair, "filled", False):
         return str(pair.caution).capitalize()
+    if not pair.shared:
+        return "Added by hand"
     caution = f"⚠ {pair.caution.capitalize()}: " if pair.caution else ""
+    if getattr(pair, "pinned", False):
+        caution = f"Pinned. {caution}"
     counts = f"{pair.shared:,} of {pair.with_product:,} ({pair.rate:.0%})"
     return f"{caution}{counts}, {pair.lift:,.1f} times the usual rate"
 
@@ -124,6 +130,8 @@ def derivation(pair: Any, scoring: Scoring) -> list[str]:
     """How the score was reached, a step a line. The last line multiplies out the others."""
     if getattr(pair, "filled", False):
         return ["A best-seller that fills a short list has no score."]
+    if not pair.shared:
+        return ["A link that was added by hand, with nothing in common, has a score of 0."]
     if scoring.score == "quantity":
         return [f"score = cosine of the net quantities by {pair.by} = {pair.cosine:.4f}"]
     cosine = pair.shared / math.sqrt(int(pair.with_product) * int(pair.with_similar))

@@ -48,7 +48,10 @@ def merged(lists: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
         lists.astype(counts).assign(filled=False),
         added.assign(caution=LABEL, borrowed_from="", filled=True),
     ]
-    return pd.concat(both).sort_values(["product_id", "rank"], ignore_index=True)
+    if "pinned" in lists:
+        both[1]["pinned"] = False
+    whole = pd.concat(both).sort_values(["product_id", "rank"], ignore_index=True)
+    return whole.assign(rank=whole.groupby("product_id").cumcount() + 1)  # a block leaves a gap
 
 
 def unfilled(lists: pd.DataFrame) -> pd.DataFrame:

@@ -85,10 +85,12 @@ def instead(
 
 
 def _on_sale(purchases: Purchases) -> NDArray[np.bool_]:
-    """Sold lately and, if a catalogue tells of stock, in stock."""
+    """Sold lately and, if there is a catalogue, live and in stock."""
     on_sale = (purchases.totals.buyers > 0) & ~recency.sales(purchases).stopped(ON_SALE_DAYS)
     if "in_stock" in purchases.products and purchases.products.in_stock.any():
         on_sale &= purchases.products.in_stock
+    if "live" in purchases.products:
+        on_sale &= purchases.products.live
     return on_sale.to_numpy()
 
 

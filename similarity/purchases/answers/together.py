@@ -11,10 +11,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from similarity.errors import InputError
 from similarity.purchases.answers import evidence, filling, recency, scores
+from similarity.purchases.answers.edits import Edits
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.narrowing import narrowed
-from similarity.purchases.settings import Basis, Filters, Scoring
-from similarity.purchases.shop.catalogue import Catalogue, donors
+from similarity.purchases.settings import Basis, Edit, Filters, Scoring
+from similarity.purchases.shop.borrowing import donors
+from similarity.purchases.shop.catalogue import Catalogue
 from similarity.sections import changed
 from similarity.tables import listed
 from similarity.vectors import Index, Neighbours, Progress, Ranking
@@ -25,7 +27,7 @@ DEFAULT_SCORING, NO_FILTERS = Scoring(), Filters()
 class Recommender:
     """Lists for one set of purchases under one set of choices.
 
-    A list never holds the product itself, or one that it has no buyer in common with.
+    A list never holds the product itself, or, unless pinned, one with no buyer in common.
     Of tied scores, the id that sorts first as text comes first.
 
     `stopped` marks the products that are held back for having gone unsold, `restored` those that
@@ -38,6 +40,7 @@ class Recommender:
         scoring: Scoring = DEFAULT_SCORING,
         filters: Filters = NO_FILTERS,
         catalogue: Catalogue | None = None,
+        edits: Sequence[Edit] = (),
     ) -> None:
         scoring, filters = changed(scoring), changed(filters)  # which checks them
         self.scoring, self.filters, self.catalogue = scoring, filters, catalogue
@@ -62,7 +65,11 @@ class Recommender:
         # A restored product's pace is near 0, and would keep it out of every list all the same.
         self.pace = np.where(self.restored, np.nan, self.sales.pace)
         self.trend = scores.trend(self.pace, scoring) if damped else np.ones(len(self.pace))
-        self.ranking = self._filtered(scores.ranking_for(self.matrix, scoring, self.trend))
+        ranking = scores.ranking_for(self.matrix, scoring, self.trend)
+        self.ranking = self._filtered(ranking)
+        self.edits = Edits(edits, self.products, catalogue)
+        boost = np.where(self._available, 1.0 if ranking.boost is None else ranking.boost, 0.0)
+        self._for_pins = replace(ranking, boost=boost)
 
     @cached_property
     def labels(self) -> "pd.Series[str]":
@@ -85,7 +92,11 @@ class Recommender:
     ) -> Neighbours:
         """Row numbers and scores alone, for some rows or for all."""
         k = min(top, len(self.products))
-        return self.index.top_k(k, rows=rows, ranking=self.ranking, progress=progress)
+        found = self.index.top_k(k, rows=rows, ranking=self.ranking, progress=progress)
+        if not self.edits:
+            return found
+        asked = np.arange(len(self.products)) if rows is None else np.asarray(rows, np.intp)
+        return self.edits.applied(found, asked, self.index, self.ranking, self._for_pins)
 
     def similar(self, product: str, top: int = 10, *, fill: bool = False) -> pd.DataFrame:
         """One product's list. `fill` completes a short one with labelled best-sellers."""
@@ -102,7 +113,12 @@ class Recommender:
         """The current best-seller for each empty place of these rows' lists, and -1 elsewhere."""
         orders = self.purchases.matrix(self.purchases.bases[0]).counts
         selling = orders * scores.trend(self.pace, self.scoring) * self.allowed
-        return filling.fillers(rows, lists, selling, self.ranking)
+        added = filling.fillers(rows, lists, selling, self.ranking)
+        if self.edits:
+            place, rank = np.nonzero(added >= 0)
+            blocked = self.edits.marked("block", rows[place], added[place, rank])
+            added[place[blocked], rank[blocked]] = -1
+        return added
 
     def _lists(
         self, rows: NDArray[np.intp], top: int, progress: Progress | None, fill: bool
@@ -141,7 +157,7 @@ class Recommender:
                 (counts[source], counts[theirs]),
                 len(self.matrix.codes),
                 common.groups[held],
-                common.largest[held] / dot,
+                common.largest[held] / np.where(dot > 0, dot, 1),
             ),
             "by": self.by,
             "borrowed_from": self._lenders.take(mine),
@@ -149,16 +165,29 @@ class Recommender:
             "with_leader": self.leader,
             "pace": self.pace[theirs],
         }
+        if self.edits:
+            columns["pinned"] = self.edits.marked("pin", mine, theirs)
         return pd.DataFrame(columns, copy=False)
 
     def _suggestible(self) -> NDArray[np.bool_]:
         """The products that have sold, and that no filter bars from every list."""
         filters, products = self.filters, self.products
-        allowed = (self.matrix.counts > 0) & ~self._among(filters.never)
+        allowed = self._available.copy()
         if filters.category != "any":
             if not (products.category != "").any():
                 raise InputError("The category filter needs a category column or a catalogue.")
             allowed &= (products.category != "").to_numpy()
+        return allowed
+
+    @cached_property
+    def _available(self) -> NDArray[np.bool_]:
+        """Those that a pin may bring into a list."""
+        filters, products = self.filters, self.products
+        allowed = (self.matrix.counts > 0) & ~self._among(filters.never)
+        if self.catalogue is not None and not filters.hidden:
+            allowed &= products.live.to_numpy()
+        if self.catalogue is not None and filters.in_stock is None:
+            allowed &= (products.in_stock | ~products.listed).to_numpy()
         if filters.in_stock:
             if self.catalogue is None or not self.catalogue.has_stock:
                 raise InputError(

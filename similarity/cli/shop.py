@@ -1,0 +1,109 @@
+"""`similarity recommend --shop`, and the edits that every list obeys."""
+
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from pathlib import Path
+
+from similarity.cli import flags, output
+from similarity.cli.inputs import Inputs
+from similarity.errors import InputError
+from similarity.purchases.settings import Edit, Linking, Settings
+from similarity.purchases.shop.review import Review, shop_links
+from similarity.sections import changed
+from similarity.tables import file_bytes
+
+_NEED_A_SHOP = "remember", "undo", "changes", "left_out", "substitutes", "keep_own", "none_yet"
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("links set by hand (each may be repeated)").add_argument
+    pair = "PRODUCT", "LINK"
+    add(
+        "--pin", nargs=2, action="append", default=[], metavar=pair, help="add it, and put it first"
+    )
+    add("--block", nargs=2, action="append", default=[], metavar=pair, help="never link them so")
+    add = parser.add_argument_group("with --shop").add_argument
+    add("--remember", metavar="FILE", help="a settings file that keeps which links were set")
+    add("--undo", metavar="FILE", help="write the file that undoes the import")
+    add("--changes", metavar="FILE", help="write each link by name, and what becomes of it")
+    add("--left-out", metavar="FILE", help="write each product that is left out, and why")
+    add("--substitutes", type=int, metavar="N", help="upsells or related products; 0 for none (4)")
+    add("--keep-own", action=BooleanOptionalAction, help="the links that were not set here (yes)")
+    for name, kind in ("links", "together"), ("substitutes", "instead"):
+        meaning = f"the shop has no {name}, though its export cannot show it"
+        add(f"--no-{name}-yet", dest="none_yet", action="append_const", const=kind, help=meaning)
+
+
+def check_flags(arguments: Namespace) -> None:
+    if not arguments.shop and any(getattr(arguments, name) is not None for name in _NEED_A_SHOP):
+        raise InputError("Some of these flags are for a shop's import file. Add --shop.")
+
+
+def linking(arguments: Namespace, saved: Linking) -> Linking:
+    """The flags' edits come after the saved ones, and so overrule them."""
+    pins = [Edit("pin", *pair) for pair in getattr(arguments, "pin", [])]
+    blocks = [Edit("block", *pair) for pair in getattr(arguments, "block", [])]
+    return changed(saved, edits=[*saved.edits, *pins, *blocks], **flags.given(arguments, Linking))
+
+
+def write(arguments: Namespace, given: Inputs) -> None:
+    if given.catalogue is None:
+        raise InputError(
+            "A shop file refers only to products that the shop has, so it needs the shop's product "
+            "export as the catalogue (--catalogue)."
+        )
+    _check_paths(arguments, given)
+    settings = changed(given.settings, linking=linking(arguments, given.settings.linking))
+    stored = _stored(arguments.remember)
+    if stored:
+        settings = changed(settings, linking={"memory": stored.linking.memory})
+    with output.progress("Comparing") as progress:
+        review = shop_links(
+            given.whole,
+            given.catalogue,
+            settings,
+            shop=arguments.shop,
+            none_yet=arguments.none_yet or (),
+            progress=progress,
+        )
+    rows = review.file
+    for name in "undo", "changes", "left_out":
+        if path := getattr(arguments, name):
+            output.write(getattr(review, name), path, given.paths)
+    if arguments.remember:  # first, since a link that is set but not remembered would stay for ever
+        memory = review.remembered().linking.memory
+        kept = changed(stored or given.settings, linking={"memory": memory}).to_toml()
+        with output.replacing(arguments.remember) as stream:
+            stream.write(kept)
+    output.write(rows, arguments.output, given.paths)
+    output.note([review.summary, *review.notes, *_advice(review, arguments)])
+
+
+def _stored(path: str | None) -> Settings | None:
+    if path is None or not Path(path).exists():
+        return None
+    try:
+        return Settings.from_toml(file_bytes(path))
+    except InputError as error:
+        raise InputError(f"--remember names {path}, which holds something else. {error}") from error
+
+
+def _check_paths(arguments: Namespace, given: Inputs) -> None:
+    """Before anything is written. Only the settings file may be written back."""
+    tables = [arguments.output, arguments.undo, arguments.changes, arguments.left_out]
+    written = [Path(path).resolve() for path in (*tables, arguments.remember) if path]
+    if len(set(written)) < len(written):
+        raise InputError("Two of the files to be written have one name. Give each its own.")
+    for path in filter(None, tables):
+        output.check(path, given.paths)
+
+
+def _advice(review: Review, arguments: Namespace) -> list[str]:
+    importer, advice = review.suggestions.importer, []
+    if review.settings.linking.substitutes and "instead" not in review.kinds:
+        advice.append(
+            f"No substitutes are set, as the catalogue has no {importer.LISTS['instead']} column "
+            "(--no-substitutes-yet)."
+        )
+    if review.count("added") and not arguments.remember:
+        advice.append("Add --remember FILE, or the next run will keep these links as the shop's.")
+    return [*advice, importer.HOW_TO_IMPORT]

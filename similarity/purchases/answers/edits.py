@@ -1,0 +1,113 @@
+"""Links that were pinned or blocked by hand, as they bear on the products' lists."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from similarity.purchases.settings import Edit
+from similarity.purchases.shop.catalogue import Catalogue
+from similarity.vectors import Index, Neighbours, Ranking
+
+PAIR = ["row", "other"]
+
+
+class Edits:
+    """With a catalogue, an edit is between two pages, and holds for all their variants."""
+
+    def __init__(
+        self, edits: Sequence[Edit], products: pd.DataFrame, catalogue: Catalogue | None
+    ) -> None:
+        together = [edit for edit in edits if edit.kind == "together"]
+        given = [(edit.action, edit.product, edit.link) for edit in together]
+        table = pd.DataFrame(given, columns=["action", "mine", "theirs"], dtype="str")
+        self.strays: list[Edit] = []  # those that do not name two products of these purchases
+        self._pairs = pd.DataFrame({"action": table.action, "place": 0, "row": 0, "other": 0})
+        if not together:
+            return
+        pages = products.id if catalogue is None else products.family
+        for end in "mine", "theirs":
+            table[end] = _pages_of(table[end], products, pages, catalogue)
+        table = table[table.mine != table.theirs].dropna()
+        self.strays = [together[place] for place in np.setdiff1d(range(len(given)), table.index)]
+        table = table.drop_duplicates(["mine", "theirs"], keep="last").reset_index(names="place")
+        members = pd.DataFrame({"mine": pages, "row": products.index})
+        others = members.set_axis(["theirs", "other"], axis=1)
+        self._pairs = table.merge(members).merge(others)[["action", "place", *PAIR]]
+
+    def __bool__(self) -> bool:
+        return not self._pairs.empty
+
+    def marked(
+        self, action: str, rows: NDArray[np.intp], others: NDArray[np.intp]
+    ) -> NDArray[np.bool_]:
+        """Which of these pairs are pinned, or blocked."""
+        edited = pd.MultiIndex.from_frame(self._pairs[self._pairs.action == action][PAIR])
+        return pd.MultiIndex.from_arrays([rows, others]).isin(edited)
+
+    def applied(
+        self,
+        found: Neighbours,
+        rows: NDArray[np.intp],
+        index: Index,
+        ranking: Ranking,
+        for_pins: Ranking,
+    ) -> Neighbours:
+        """These rows' lists with the pins first, and the next best in the place of each block.
+
+        `for_pins` has no filter, and a boost of 0 for what not even a pin brings into a list.
+        """
+        pairs, top = self._pairs[self._pairs.row.isin(rows)], found.indices.shape[1]
+        if pairs.empty:
+            return found
+        edited, blocks = np.unique(pairs.row), pairs[pairs.action == "block"]
+        depth = min(top + max(blocks.row.value_counts(), default=0), len(index))
+        ranked = _frame(edited, index.top_k(depth, rows=edited, ranking=ranking))
+        ranked = ranked[~self.marked("block", ranked.row.to_numpy(), ranked.other.to_numpy())]
+        pins = _scored(pairs[pairs.action == "pin"], index, for_pins)
+        lists = pd.concat([pins, ranked]).drop_duplicates(PAIR).groupby("row").head(top)
+        lists = lists.assign(rank=lists.groupby("row").cumcount().to_numpy())
+        lists = lists.merge(pd.DataFrame({"row": rows, "at": np.arange(len(rows))}))
+
+        indices, scores, again = found.indices.copy(), found.scores.copy(), np.isin(rows, edited)
+        indices[again], scores[again] = -1, 0
+        indices[lists["at"], lists["rank"]] = lists.other
+        scores[lists["at"], lists["rank"]] = lists.score
+        return Neighbours(indices, scores)
+
+
+def _pages_of(
+    names: "pd.Series[str]",
+    products: pd.DataFrame,
+    pages: "pd.Series[str]",
+    catalogue: Catalogue | None,
+) -> "pd.Series[str]":
+    """By the catalogue, a product's id, or its name in any letter case."""
+    by_name = pages.set_axis(products.name.str.lower())
+    by_name = by_name[~by_name.index.duplicated(keep=False)]
+    found = names.map(pages.set_axis(products.id)).fillna(names.str.lower().map(by_name))
+    if catalogue is None:
+        return found
+    return pd.Series(catalogue.find(names)).map(catalogue.pages.family).fillna(found)
+
+
+def _scored(pins: pd.DataFrame, index: Index, ranking: Ranking) -> pd.DataFrame:
+    """The best variant of each pinned page, in the order pinned. With nothing in common it is 0."""
+    assert ranking.boost is not None
+    pins = pins[(ranking.boost[pins.other] > 0) & (index.rows.squares[pins.row] > 0)]
+    if pins.empty:
+        return pins[PAIR].assign(score=0.0)
+    rows, wanted = np.unique(pins.row), np.isin(np.arange(len(index)), pins.other)
+    only_those = replace(ranking, boost=ranking.boost * wanted)
+    scores = _frame(rows, index.top_k(int(wanted.sum()), rows=rows, ranking=only_those))
+    pins = pins.merge(scores, how="left").fillna({"score": 0.0})
+    pins = pins.sort_values(["place", "score"], ascending=[True, False])
+    return pins.drop_duplicates(["row", "place"])[[*PAIR, "score"]]
+
+
+def _frame(rows: NDArray[np.intp], found: Neighbours) -> pd.DataFrame:
+    held = found.indices >= 0
+    mine = rows[np.nonzero(held)[0]]
+    return pd.DataFrame({"row": mine, "other": found.indices[held], "score": found.scores[held]})

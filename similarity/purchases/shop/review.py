@@ -1,0 +1,257 @@
+"""What an import would change in the shop, and the files that do and undo it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+from typing import get_args
+
+import numpy as np
+import pandas as pd
+from msgspec.structs import astuple, replace
+
+from similarity.errors import InputError
+from similarity.purchases.dataset import Purchases
+from similarity.purchases.settings import Edit, Kind, Settings
+from similarity.purchases.shop import lists, memory, shopify, woocommerce
+from similarity.purchases.shop.catalogue import Catalogue
+from similarity.purchases.shop.cells import joined
+from similarity.purchases.shop.importer import Importer, Shop
+from similarity.purchases.shop.suggestions import Suggestions, depths, suggest
+from similarity.purchases.words import counted
+from similarity.sections import changed
+from similarity.tables import listed
+from similarity.vectors import Progress
+
+IMPORTERS: dict[Shop, Importer] = {"woocommerce": woocommerce, "shopify": shopify}
+TRIAL = 5  # products in a trial file
+DEFAULTS = Settings()
+
+
+class NoLinksColumn(InputError):
+    """The export does not show the links that an import would overwrite."""
+
+
+class DoubtfulEncoding(InputError):
+    """The file would hand the shop letters that were only guessed."""
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    """A `page` and a `link` are rows of `pages`."""
+
+    suggestions: Suggestions
+    settings: Settings
+    kinds: list[Kind]  # those that the file sets
+    links: pd.DataFrame  # as `lists.planned` gives them
+    exported: pd.DataFrame  # as `lists.exported` gives them, with `kind` and `ours`
+    pages: pd.DataFrame  # with why each is left `untouched`, and whether it is `in_file`
+    stray_edits: list[Edit]  # which name a product that has no page in this export
+
+    @cached_property
+    def file(self) -> pd.DataFrame:
+        """The import file: the products whose links change, best-sellers first."""
+        return self._rows(self._to_write, self._changed)
+
+    @property
+    def trial(self) -> pd.DataFrame:
+        return self._rows(self._to_write, self._changed[:TRIAL])
+
+    @property
+    def undo(self) -> pd.DataFrame:
+        """The file that gives the same products the links that they had in the export."""
+        return self._rows(self.exported, self._changed)
+
+    def remembered(self) -> Settings:
+        """The settings for the next run, which will know these links for ours."""
+        ours = [self.exported[self.exported.ours], self.links[self.links.change == "added"]]
+        linking, catalogue = self.settings.linking, self.suggestions.catalogue
+        known = memory.remembering(linking.memory, catalogue, pd.concat(ours)[memory.LINK])
+        return replace(self.settings, linking=replace(linking, memory=known))
+
+    def count(self, change: str) -> int:
+        return int((self.links.change == change).sum())
+
+    @property
+    def summary(self) -> str:
+        if not self.pages.in_file.any():
+            return "There is nothing to import: no product's links would change."
+        return (
+            f"The file has {counted(len(self._changed), 'product')}. It adds "
+            f"{counted(self.count('added'), 'link')}, removes {self.count('removed'):,}, and "
+            f"keeps {self.count('own'):,} of the shop's own."
+        )
+
+    @property
+    def changes(self) -> pd.DataFrame:
+        """Every link by name, and what becomes of it, best-selling products first."""
+        pages = self.pages
+        links = self.links.assign(orders=pages.orders[self.links.page].array)
+        links = links.sort_values(["orders", "page"], ascending=[False, True], ignore_index=True)
+        return pd.DataFrame(
+            {
+                "product_id": links.page.map(pages.family),
+                "product": links.page.map(pages.name),
+                "list": links.kind.map(self.suggestions.importer.LISTS),
+                "link_id": links.link.map(pages.family).fillna(links.text),
+                "link": links.link.map(pages.name).fillna(links.text),
+                **links[["change", "pinned", "why"]].to_dict("series"),
+            }
+        )
+
+    @cached_property
+    def left_out(self) -> pd.DataFrame:
+        """`product_id`, `product`, `what` is not done for it, and `why`."""
+        pages = self.pages.rename(columns={"family": "id"})
+        pages = pages.sort_values("orders", ascending=False, kind="stable")
+        live = pages[pages.unseen == ""]
+        unlinked = live[(live.untouched == "") & ~live.index.isin(self._to_write.page)]
+        waiting = pages[pages.index.isin(self.links.page[self.links.change == "waiting"])]
+        strays = [(edit.product, f"{edit.product} → {edit.link}") for edit in self.stray_edits]
+        parts = [
+            pages[pages.unseen != ""].assign(what="Not linked to or from", why=pages.untouched),
+            live[live.barred != ""].assign(what="Not linked to", why="it is " + live.barred),
+            live[live.untouched != ""].assign(what="Left as it is", why=live.untouched),
+            unlinked.assign(what="No links", why="the purchases suggest nothing that is on sale"),
+            self.suggestions.unlisted.assign(
+                what="Sold, but not linked", why="it has no page here"
+            ),
+            waiting.assign(what="Pin not set", why="its link is not on sale, or the list is full"),
+            pd.DataFrame(strays, columns=["id", "name"], dtype="str").assign(
+                what="Edit not applied", why="it does not name two products of this export"
+            ),
+        ]
+        table = pd.concat([part[["id", "name", "what", "why"]] for part in parts]).dropna()
+        return table.set_axis(["product_id", "product", "what", "why"], axis=1).reset_index(
+            drop=True
+        )
+
+    @property
+    def notes(self) -> list[str]:
+        """What is left out, a sentence for each cause."""
+        return [
+            f"{what} ({why}): {listed(rows['product'].tolist(), 3)}."
+            for (what, why), rows in self.left_out.groupby(["what", "why"], sort=False)
+        ]
+
+    @cached_property
+    def _changed(self) -> "pd.Index[int]":
+        orders = self.pages.orders[self.pages.in_file]
+        return orders.sort_values(ascending=False, kind="stable").index
+
+    @cached_property
+    def _to_write(self) -> pd.DataFrame:
+        return self.links[self.links.change.isin(lists.IN_THE_FILE)]
+
+    def _rows(self, links: pd.DataFrame, pages: "pd.Index[int]") -> pd.DataFrame:
+        catalogue, importer = self.suggestions.catalogue, self.suggestions.importer
+        cells = pd.DataFrame(index=pages)
+        for kind in self.kinds:
+            some = links[links.kind == kind]
+            cells[kind] = joined(some.text, some.page, importer.SEPARATOR).reindex(pages).fillna("")
+        rows = importer.rows(catalogue, cells)
+        _check_letters(rows, catalogue.export.guessed_encoding)
+        return rows
+
+
+def shop_links(
+    purchases: Purchases,
+    catalogue: Catalogue,
+    settings: Settings = DEFAULTS,
+    *,
+    shop: Shop | None = None,
+    none_yet: Collection[Kind] = (),
+    progress: Progress | None = None,
+) -> Review:
+    """The links for a shop, whose product export is the catalogue.
+
+    `none_yet` confirms that the shop has no links of these kinds, where the export cannot show it.
+    """
+    settings, importer = changed(settings), importer_for(catalogue, shop)
+    kinds = kinds_to_set(catalogue, importer, settings, none_yet)
+    found = suggest(purchases, catalogue, importer, settings, depths(settings, kinds), progress)
+    return review(found, settings, kinds)
+
+
+def importer_for(catalogue: Catalogue, shop: Shop | None = None) -> Importer:
+    shop = shop or ("shopify" if "handle" in catalogue.headers else "woocommerce")
+    if shop not in IMPORTERS:
+        raise InputError(f"Expected {' or '.join(get_args(Shop))} as the shop, got “{shop}”.")
+    IMPORTERS[shop].check(catalogue)
+    return IMPORTERS[shop]
+
+
+def kinds_to_set(
+    catalogue: Catalogue, importer: Importer, settings: Settings, none_yet: Collection[Kind]
+) -> list[Kind]:
+    """A list is set only if it is known what the shop has there."""
+    known = {*catalogue.headers, *none_yet}
+    if "together" not in known:
+        raise NoLinksColumn(
+            f"The catalogue has no {importer.LISTS['together']} column, so an import would wipe "
+            f"the links already set. {importer.HOW_TO_EXPORT} Or confirm that the shop has none "
+            "(--no-links-yet)."
+        )
+    if settings.linking.substitutes and "instead" in known:
+        return ["together", "instead"]
+    return ["together"]
+
+
+def review(found: Suggestions, settings: Settings, kinds: list[Kind]) -> Review:
+    """The quick part, which is all that an edit or a download changes."""
+    catalogue, linking = found.catalogue, settings.linking
+    pages = found.pages.assign(untouched=found.importer.obstacles(catalogue), in_file=False)
+    pages["untouched"] = pages.untouched.mask(pages.unseen != "", "it is " + pages.unseen)
+    open_to_change = (pages.untouched == "").to_numpy()
+    edits = resolved(linking.edits, catalogue)
+    stray = (edits.page < 0) | (edits.link < 0) | (edits.page == edits.link)
+    edits = edits[~stray].drop_duplicates(memory.LINK, keep="last")
+    placed = memory.recalled(linking.memory, catalogue)
+    placed = placed[(placed.page >= 0) & (placed.link >= 0)]
+    same_export = linking.memory.export == memory.fingerprint(catalogue)
+
+    planned, exported = [], []
+    for kind in get_args(Kind):
+        present, ours = lists.exported(found, kind), placed[placed.kind == kind]
+        replaceable = lists.among(present, ours) if linking.keep_own else present.link >= 0
+        present = present.assign(kind=kind, ours=replaceable)
+        exported.append(present)
+        if kind in kinds:
+            mine = edits[edits.kind == kind]
+            links = lists.planned(found, kind, settings, present, mine, open_to_change)
+            planned.append(links)
+            pages.loc[_altered(links, present), "in_file"] = True
+            if same_export:  # the last file may have been imported since, and must be overwritten
+                pages.loc[ours.page[~lists.among(ours, present)].unique(), "in_file"] = True
+    pages["in_file"] &= open_to_change
+    strays = [linking.edits[place] for place in np.flatnonzero(stray)]
+    links, present = (pd.concat(parts, ignore_index=True) for parts in (planned, exported))
+    return Review(found, settings, kinds, links, present, pages, strays)
+
+
+def resolved(edits: Collection[Edit], catalogue: Catalogue) -> pd.DataFrame:
+    """Each edit's `action`, `kind`, `page` and `link`. A product with no page is -1."""
+    table = pd.DataFrame(map(astuple, edits), columns=Edit.__struct_fields__, dtype="str")
+    return table.assign(page=catalogue.find(table.pop("product")), link=catalogue.find(table.link))
+
+
+def _altered(links: pd.DataFrame, present: pd.DataFrame) -> "pd.Index[int]":
+    """The pages that gain or lose a link, or where a pin moves one. No other new order counts."""
+    after = links[links.change.isin(lists.IN_THE_FILE)]
+    after = after.assign(place=after.groupby("page").cumcount())
+    before = present.assign(place=present.groupby("page").cumcount())
+    pins = after[after.pinned].merge(before, on=["page", "link"])
+    moved = pins.page[pins.place_x != pins.place_y]
+    return pd.Index(np.union1d(links.page[links.change.isin(["added", "removed"])], moved))
+
+
+def _check_letters(rows: pd.DataFrame, encoding: str | None) -> None:
+    if encoding is None:
+        return
+    cells = pd.concat([column for _, column in rows.items()])
+    if guessed := cells[cells.str.contains(r"[^\x00-\x7f]")].unique().tolist():
+        raise DoubtfulEncoding(
+            f"The catalogue is not in UTF-8, as a shop exports it. Read as {encoding}, it has "
+            f"{listed(guessed, 3)}, and a wrong letter there would go into the shop. Use the "
+            f"export as it came, or name its encoding (--catalogue-encoding {encoding}, if those "
+            "are right)."
+        )
