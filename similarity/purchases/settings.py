@@ -15,6 +15,7 @@ Basis = Literal["order", "customer"]
 Score = Literal["damped", "binary", "quantity"]
 Offering = Literal["model", "lists"]
 Level = Literal["variant", "product", "category"]
+Action = Literal["pin", "block"]
 Kind = Literal["together", "instead"]  # a cross-sell, or a substitute
 
 
@@ -52,7 +53,7 @@ class Filters(Section, frozen=True):
 class Edit(Section, frozen=True):
     """A link from one product to another that is always there, or never. The last edit holds."""
 
-    action: Literal["pin", "block"]
+    action: Action
     product: str
     link: str
     kind: Kind = "together"

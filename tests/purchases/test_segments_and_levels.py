@@ -98,7 +98,7 @@ def test_another_score_nets_no_return_again(monkeypatch):
     )
     catalogue, filters = (
         read_catalogue(INPUTS / "shopify_products.csv"),
-        Filters(end=date(2026, 1, 1)),
+        Filters(end=date(2026, 1, 1), hidden=True),
     )
     first = Recommender(purchases, Scoring(), filters, catalogue)
     monkeypatch.setattr(netting, "net", None)

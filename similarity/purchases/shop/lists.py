@@ -8,7 +8,7 @@ from similarity.purchases.settings import Kind, Settings
 from similarity.purchases.shop.cells import FORMULA
 from similarity.purchases.shop.suggestions import Suggestions
 
-COLUMNS = ["kind", "page", "link", "change", "pinned", "text", "why"]
+COLUMNS = ["kind", "page", "link", "change", "pinned", "blocked", "text", "why"]
 IN_THE_FILE = ["own", "kept", "added"]
 
 
@@ -67,9 +67,9 @@ def planned(
         blocks[~among(blocks, removed)].assign(change="blocked"),
     ]
     links = pd.concat(parts, ignore_index=True).astype({"change": "str", "text": "str"})
-    links = links.assign(kind=kind, pinned=among(links, pins))
+    links = links.assign(kind=kind, pinned=among(links, pins), blocked=among(links, blocks))
     evidence = reasons.reindex(_pairs(links)).set_axis(links.index)
-    return links.assign(why=_why(links, evidence, barred, among(links, blocks)))[COLUMNS]
+    return links.assign(why=_why(links, evidence, barred))[COLUMNS]
 
 
 def among(links: pd.DataFrame, others: pd.DataFrame) -> NDArray[np.bool_]:
@@ -101,7 +101,6 @@ def _why(
     links: pd.DataFrame,
     evidence: "pd.Series[str]",
     barred: "pd.Series[str]",
-    blocked: NDArray[np.bool_],
 ) -> "pd.Series[str]":
     """The last of these that holds."""
     bar = links.link.map(barred).fillna("").astype("str")
@@ -111,4 +110,4 @@ def _why(
     why = why.mask(links.change == "waiting", "The list is as long as the shop allows.")
     why = why.mask(bar != "", "It is " + bar + ".")
     why = why.mask(links.link < 0, "It is not in this export.")
-    return why.mask(blocked, "Blocked by hand.")
+    return why.mask(links.blocked, "Blocked by hand.")

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import get_args
 
 import numpy as np
@@ -11,7 +12,7 @@ from msgspec.structs import astuple, replace
 
 from similarity.errors import InputError
 from similarity.purchases.dataset import Purchases
-from similarity.purchases.settings import Edit, Kind, Settings
+from similarity.purchases.settings import Action, Edit, Kind, Settings
 from similarity.purchases.shop import lists, memory, shopify, woocommerce
 from similarity.purchases.shop.catalogue import Catalogue
 from similarity.purchases.shop.cells import joined
@@ -25,6 +26,7 @@ from similarity.vectors import Progress
 IMPORTERS: dict[Shop, Importer] = {"woocommerce": woocommerce, "shopify": shopify}
 TRIAL = 5  # products in a trial file
 DEFAULTS = Settings()
+_GLANCE = {"added": ["added"], "removed": ["removed"], "staying": ["own", "kept"]}
 
 
 class NoLinksColumn(InputError):
@@ -82,6 +84,52 @@ class Review:
         )
 
     @property
+    def downloaded(self) -> bool:
+        """Whether a file has been made from an export with these very links."""
+        return self.settings.linking.memory.export == memory.fingerprint(self.suggestions.catalogue)
+
+    @cached_property
+    def best_sellers(self) -> pd.DataFrame:
+        """The pages, those in most orders first."""
+        return self.pages.sort_values("orders", ascending=False, kind="stable")
+
+    def named(self, links: pd.DataFrame) -> "pd.Series[str]":
+        """The name of what each links to or, if it has no page here, its code."""
+        return links.link.map(self.pages.name).astype("str").fillna(links.text)
+
+    def glance(self, kind: Kind) -> pd.DataFrame:
+        """`best_sellers`, each with the names that are `added`, `removed` and `staying`."""
+        links, pages = self.links[self.links.kind == kind], self.best_sellers
+        names = {}
+        for column, changes in _GLANCE.items():
+            some = links[links.change.isin(changes)]
+            names[column] = (
+                joined(self.named(some), some.page, " · ").reindex(pages.index).fillna("")
+            )
+        return pages[["family", "name", "orders"]].assign(**names)
+
+    def edited(
+        self, edits: Collection[Edit], kind: Kind, page: int, link: int, action: Action | None
+    ) -> tuple[Edit, ...]:
+        """Those edits, with this in the place of any for the same link."""
+        families = self.pages.family
+        known = resolved(edits, self.suggestions.catalogue)
+        others = tuple(compress(edits, (known[memory.LINK] != [kind, page, link]).any(axis=1)))
+        return (*others, Edit(action, families[page], families[link], kind)) if action else others
+
+    def edits_by_name(self) -> pd.DataFrame:
+        edits, names = self.settings.linking.edits, self.pages.name
+        known = resolved(edits, self.suggestions.catalogue)
+        return pd.DataFrame(
+            {
+                "product": known.page.map(names).astype("str").fillna(known["product"]),
+                "list": known.kind.map(self.suggestions.importer.LISTS),
+                "action": known.action.str.capitalize(),
+                "link": self.named(known),
+            }
+        )
+
+    @property
     def changes(self) -> pd.DataFrame:
         """Every link by name, and what becomes of it, best-selling products first."""
         pages = self.pages
@@ -92,8 +140,8 @@ class Review:
                 "product_id": links.page.map(pages.family),
                 "product": links.page.map(pages.name),
                 "list": links.kind.map(self.suggestions.importer.LISTS),
-                "link_id": links.link.map(pages.family).fillna(links.text),
-                "link": links.link.map(pages.name).fillna(links.text),
+                "link_id": links.link.map(pages.family).astype("str").fillna(links.text),
+                "link": self.named(links),
                 **links[["change", "pinned", "why"]].to_dict("series"),
             }
         )
@@ -101,8 +149,7 @@ class Review:
     @cached_property
     def left_out(self) -> pd.DataFrame:
         """`product_id`, `product`, `what` is not done for it, and `why`."""
-        pages = self.pages.rename(columns={"family": "id"})
-        pages = pages.sort_values("orders", ascending=False, kind="stable")
+        pages = self.best_sellers.rename(columns={"family": "id"})
         live = pages[pages.unseen == ""]
         unlinked = live[(live.untouched == "") & ~live.index.isin(self._to_write.page)]
         waiting = pages[pages.index.isin(self.links.page[self.links.change == "waiting"])]
@@ -135,8 +182,7 @@ class Review:
 
     @cached_property
     def _changed(self) -> "pd.Index[int]":
-        orders = self.pages.orders[self.pages.in_file]
-        return orders.sort_values(ascending=False, kind="stable").index
+        return self.best_sellers.index[self.best_sellers.in_file]
 
     @cached_property
     def _to_write(self) -> pd.DataFrame:
@@ -229,9 +275,11 @@ def review(found: Suggestions, settings: Settings, kinds: list[Kind]) -> Review:
 
 
 def resolved(edits: Collection[Edit], catalogue: Catalogue) -> pd.DataFrame:
-    """Each edit's `action`, `kind`, `page` and `link`. A product with no page is -1."""
+    """The edits with their `page` and `link`, which are -1 for a product that has no page."""
     table = pd.DataFrame(map(astuple, edits), columns=Edit.__struct_fields__, dtype="str")
-    return table.assign(page=catalogue.find(table.pop("product")), link=catalogue.find(table.link))
+    return table.assign(
+        page=catalogue.find(table["product"]), link=catalogue.find(table.link), text=table.link
+    )
 
 
 def _altered(links: pd.DataFrame, present: pd.DataFrame) -> "pd.Index[int]":
