@@ -96,6 +96,11 @@ def test_a_sku_on_two_pages_belongs_to_the_live_one():
     assert reviewed(orders("A B"), export).file.values.tolist() == [["2", "B"], ["3", "id:2"]]
 
 
+def test_whole_numbers_saved_with_a_point_mean_the_same():
+    export = "ID,SKU,Published,Cross-sells\n1.0,A,1.0,\n2.0,B,1.0,\n3.0,C,2.0,\n"
+    assert reviewed(orders("A B C"), export).file.values.tolist() == [["1", "B"], ["2", "A"]]
+
+
 def test_orders_are_counted_again_by_page():
     """Each size sells less with tea than the pot does, and the shirt sells more."""
     export = "ID,SKU,Name,Parent,Cross-sells\n1,SHIRT,Shirt,,\n5,T,Tea,,\n6,P,Pot,,\n" + "".join(

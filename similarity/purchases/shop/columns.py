@@ -47,6 +47,8 @@ def read_export(source: Source, options: FileOptions) -> Export:
     if overlong:
         raise table.overlong(overlong[0])
     cells = pd.DataFrame({role: columns[name].text() for role, name in headers.items()})
+    for role in {"number", "status", "published"} & set(cells):  # 12.0, once a program has saved it
+        cells[role] = cells[role].str.replace(r"^('?-?\d+)\.0+$", r"\1", regex=True)
     encoding = codecs.lookup(table.encoding or "utf-8").name
     certain = options.encoding or encoding.startswith(("utf", "ascii"))
     return Export(
@@ -74,6 +76,6 @@ def _headers(names: Sequence[str]) -> dict[str, str]:
     for role, ending in METAFIELDS.items():
         if "handle" in found:  # then a column called Cross-sells is not the shop's
             found.pop(role, None)
-        if links := [name for name in names if name.lower().endswith(ending)]:
+        if links := [name for name in names if header_key(name).endswith(header_key(ending))]:
             found[role] = links[0]
     return found
