@@ -11,6 +11,7 @@ from similarity.ui.recommender import (
     customer,
     recipient,
     share_dialog,
+    shop,
     similar_products,
     source,
     your_file,
@@ -24,6 +25,7 @@ TABS = {
     "basket": ("Basket", basket.show),
     "customer": ("Customer", customer.show),
     "all": ("All products", all_products.show),
+    "shop": ("Shop", shop.show),
     "backtest": ("Backtest", backtest.show),
 }
 UPLOAD_TABS = TABS | {"file": ("Your file", your_file.show)}

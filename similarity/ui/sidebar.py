@@ -36,13 +36,13 @@ def show(page: Page[Any]) -> None:
         elif own:
             _data(page, own[0])
     for subject in own or VIEW_OF:
-        _uploader(subject, f"Upload {subject}", several=True)
+        uploader(subject, f"Upload {subject}", several=True)
         with st.container(gap="xsmall"):
             _files(subject)
     if "purchases" in own:
         with st.expander("Catalogue and saved settings"):
             _catalogue()
-            _uploader("settings", "Settings")
+            uploader("settings", "Settings")
     _keeping()
 
 
@@ -55,10 +55,10 @@ def _data(page: Page[Any], subject: Subject) -> None:
         st.radio("Data", list(names), format_func=names.__getitem__, **binding)
 
 
-def _uploader(slot: Slot, label: str, several: bool = False) -> None:
+def uploader(slot: Slot, label: str, several: bool = False, place: str = "upload") -> None:
     """A letter box: what is dropped in it goes to the visit, and a new, empty one is drawn."""
     state = st.session_state
-    key = f"upload.{slot}.{state.setdefault(f'uploads.{slot}', 0)}"
+    key = f"{place}.{slot}.{state.setdefault(f'uploads.{slot}', 0)}"
 
     def take() -> None:
         given = state[key] if several else [state[key]]
@@ -104,7 +104,7 @@ def _file(label: str, key: str, **removal: Any) -> None:
 
 
 def _catalogue() -> None:
-    _uploader("catalogue", "Catalogue")
+    uploader("catalogue", "Catalogue")
     workspace = session.workspace()
     view = workspace.view(RecommenderView, UPLOAD)
 

@@ -48,20 +48,12 @@ def test_upload_result_download_and_the_same_from_the_command(app, visit, tmp_pa
     )
 
 
-def test_a_backtest_a_customer_and_a_shop_file(app, visit):
+def test_a_backtest_and_a_customer(app, visit):
     analyst = visit(app).sees("also had").upload(shop().to_csv(index=False)).sees("rows read")
     analyst.click("Backtest", "tab").sees("These lists beat best-sellers")
     analyst.click("Customer", "tab").choose("Customer", "buyer0007@example.com")
     assert set(frame(analyst.download("This list")).customer) == {"buyer0007@example.com"}
     assert "buyer" not in analyst.page.url
-    analyst.open("Catalogue and saved settings")
-    analyst.upload(
-        "SKU,Name,Cross-sells\n" + "".join(f"S{n},Item {n:02},old\n" for n in range(30)),
-        "Catalogue",
-    )
-    analyst.sees("private-orders.csv").click("All products", "tab").sees("30 products gain links")
-    trial = frame(analyst.download("Trial of 5"))
-    assert len(trial) == 5 and trial["Cross-sells"][0].startswith(("old,S1,S2,", "old,S2,S1,"))
 
 
 @pytest.mark.parametrize(

@@ -50,8 +50,8 @@ class Catalogue:
         pages, items = self.pages, _live_first(self.items)
         of_items = pd.Series(pd.Index(pages.family).get_indexer(items.family), items.sku)
         known = [pd.Series(pages.index, codes) for codes in (pages.family, "id:" + pages.number)]
-        codes = pd.concat([*known, of_items[of_items >= 0]]).drop(["", "id:"], errors="ignore")
-        return codes.groupby(level=0).first()
+        codes: pd.Series[int] = pd.concat([*known, of_items[of_items >= 0]])
+        return codes[~codes.index.duplicated()].drop(["", "id:"], errors="ignore")
 
     @cached_property
     def _by_name(self) -> "pd.Series[int]":

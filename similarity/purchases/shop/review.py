@@ -282,14 +282,14 @@ def resolved(edits: Collection[Edit], catalogue: Catalogue) -> pd.DataFrame:
     )
 
 
-def _altered(links: pd.DataFrame, present: pd.DataFrame) -> "pd.Index[int]":
+def _altered(links: pd.DataFrame, present: pd.DataFrame) -> list[int]:
     """The pages that gain or lose a link, or where a pin moves one. No other new order counts."""
     after = links[links.change.isin(lists.IN_THE_FILE)]
     after = after.assign(place=after.groupby("page").cumcount())
     before = present.assign(place=present.groupby("page").cumcount())
     pins = after[after.pinned].merge(before, on=["page", "link"])
     moved = pins.page[pins.place_x != pins.place_y]
-    return pd.Index(np.union1d(links.page[links.change.isin(["added", "removed"])], moved))
+    return sorted({*links.page[links.change.isin(["added", "removed"])].tolist(), *moved.tolist()})
 
 
 def _check_letters(rows: pd.DataFrame, encoding: str | None) -> None:

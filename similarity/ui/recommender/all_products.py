@@ -3,19 +3,12 @@
 import streamlit as st
 
 from similarity.purchases.answers import evidence, list_views
-from similarity.purchases.shop import imports
 from similarity.tables.xlsx import SHEET_ROWS
 from similarity.ui.recommender import suggestions
 from similarity.ui.recommender.analysis import Analysis
-from similarity.ui.state import memory, session
-from similarity.ui.widgets import results, text
-from similarity.ui.widgets.progress import progress_bar
+from similarity.ui.state import session
+from similarity.ui.widgets import results
 from similarity.ui.widgets.results import number
-
-SHOPS: dict[imports.Shop, str] = {
-    "woocommerce": "WooCommerce cross-sells",
-    "shopify": "Shopify complementary products",
-}
 
 
 def show(analysis: Analysis) -> None:
@@ -56,42 +49,3 @@ def show(analysis: Analysis) -> None:
         list_views.strongest_pairs(lists),
         columns | {"lift": number("Times the usual rate", "%.1f"), "caution": "Caution"},
     )
-
-    st.subheader("Into the shop", anchor=False)
-    if analysis.data.catalogue is None:
-        st.caption(
-            "Upload your purchases, and your Shopify or WooCommerce product export as the "
-            "catalogue, to get an import file."
-        )
-        return
-    with text.errors_shown():
-        _shop(analysis, "handle" in analysis.data.catalogue.headers)
-
-
-def _shop(analysis: Analysis, shopify: bool) -> None:
-    binding = analysis.page.bind_choice("shop", SHOPS, "shopify" if shopify else "woocommerce")
-    which = st.radio(
-        "Import file", list(SHOPS), format_func=SHOPS.__getitem__, horizontal=True, **binding
-    )
-
-    def make() -> imports.ShopFile:
-        with (
-            memory.room_to_compare(analysis.recommender.index, 5 * analysis.top),
-            progress_bar("Matching the catalogue") as progress,
-        ):
-            return imports.shop_file(analysis.recommender, which, analysis.top, progress)
-
-    made = session.remember("shop", (analysis.key, analysis.top, which), make)
-    st.caption(
-        f"{len(made.rows):,} products gain links, and keep those that they have. "
-        f"{' '.join(made.notes)}"
-    )
-    results.table(
-        made.changes,
-        {"product": "Product", "kept": "Keeps", "added": "Gains", "borrowed": "Borrowed"},
-    )
-    with st.container(horizontal=True):
-        results.download(
-            f"Trial of {len(made.trial)} products", f"{which}-trial.csv", lambda: made.trial
-        )
-        results.download("The whole import file", f"{which}.csv", lambda: made.rows)

@@ -55,7 +55,8 @@ class Analysis:
     @property
     def key(self) -> Hashable:
         """Changes whenever the recommender does."""
-        return self.data.key, self.settings.scoring, self.settings.filters
+        settings = self.settings
+        return self.data.key, settings.scoring, settings.filters, settings.linking.edits
 
     @property
     def purchases(self) -> Purchases:
@@ -68,7 +69,13 @@ class Analysis:
         return session.remember(
             "recommender",
             self.key,
-            lambda: Recommender(data.purchases, settings.scoring, settings.filters, data.catalogue),
+            lambda: Recommender(
+                data.purchases,
+                settings.scoring,
+                settings.filters,
+                data.catalogue,
+                settings.linking.edits,
+            ),
         )
 
     @cached_property

@@ -26,6 +26,7 @@ FILTERS = {  # one that is not here goes by its field's name
     "category": "{} category only",
     "never": "never {}",
     "in_stock": "in stock only",
+    "hidden": "with drafts and hidden products",
     "variants": "with the product's own variants",
     "borrow": "no borrowed lists",
     "where": "only {}",
@@ -98,7 +99,7 @@ def _more(analysis: Analysis) -> None:
         products = Options([*products.values, *strangers], [*products.labels.values(), *strangers])
     products.pick_many("Never suggest", **page.bind("never"))
     if data.catalogue is not None or filters.in_stock:
-        st.toggle("In stock only", **page.bind("in_stock"))
+        st.toggle("In stock only", **page.bind("in_stock", filters.in_stock is not False))
         st.toggle("Suggest variants of the product itself", **page.bind("variants"))
         st.toggle("Borrow a list for products with no sales", **page.bind("borrow"))
     st.caption("The damped score")
@@ -140,6 +141,8 @@ def _filters_in_force(analysis: Analysis) -> None:
 
 
 def _in_words(name: str, value: Any) -> str:
+    if name == "in_stock" and not value:
+        return "with what is out of stock"
     if isinstance(value, tuple):
         value = listed(value, 3)
     elif isinstance(value, bool):

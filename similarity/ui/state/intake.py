@@ -117,6 +117,9 @@ def _with_files(before: Workspace, subject: Subject, new: list[File]) -> Outcome
             sentences.append(f"Added {listed(fresh, 3)} to {listed(sorted(known), 3)}.")
     if known - names:
         alone = before.without(subject)
+        if subject == "purchases":  # edits, and the links set in the shop, outlast any export
+            linking = before.upload_view(subject).value("linking")
+            alone = alone.showing(alone.upload_view(subject).with_(linking=linking))
         offers["Use only what is new"] = alone.drafting(subject, (*new,), alone.reading(subject))
     return after, [Notice(" ".join(sentences), offers=offers)]
 
@@ -142,7 +145,7 @@ def _with_project(
 
 
 def _with_catalogue(before: Workspace, file: File) -> Outcome:
-    view = before.view(RecommenderView, UPLOAD)
+    view = before.view(RecommenderView, UPLOAD).with_(none_yet=())
     loaded.catalogue(file, view.settings.catalogue_encoding)
     after = replace(before, catalogue=file).showing(view)
     if before.catalogue is None:

@@ -10,7 +10,7 @@ from msgspec import Meta
 
 from similarity import samples
 from similarity.documents.settings import DocumentSettings
-from similarity.purchases.settings import Scoring, Settings
+from similarity.purchases.settings import Kind, Scoring, Settings
 from similarity.sections import Section, changed
 from similarity.ui.state.fields import Slug, fields_of
 from similarity.vectors import Metric
@@ -77,7 +77,9 @@ class RecommenderView(View, frozen=True):
     customer: str | None = None
     inspected: str | None = None  # the file whose guesses are shown
     new_only: bool = True
-    shop: Literal["woocommerce", "shopify"] | None = None
+    reviewed: str | None = None  # the page whose links the Shop tab shows
+    glanced: Kind | None = None  # the list in its table
+    none_yet: tuple[Kind, ...] = ()  # links that this catalogue cannot show, and the shop lacks
     row: Annotated[tuple[Quantities, ...], Meta(min_length=5, max_length=5)] | None = None
 
     @classmethod

@@ -1,0 +1,127 @@
+"""The Shop tab: what an import would change, and the way from the shop's export to its importer."""
+
+import streamlit as st
+
+from similarity.purchases.settings import Kind
+from similarity.purchases.shop import review as reviewing
+from similarity.purchases.shop import shopify, suggestions, woocommerce
+from similarity.purchases.shop.catalogue import Catalogue
+from similarity.purchases.shop.importer import Importer
+from similarity.purchases.shop.review import NoLinksColumn, Review
+from similarity.ui import sidebar
+from similarity.ui.recommender import shop_files, shop_product, shop_tables
+from similarity.ui.recommender.analysis import Analysis
+from similarity.ui.state import memory, session
+from similarity.ui.state.page import bound
+from similarity.ui.widgets import text
+from similarity.ui.widgets.progress import progress_bar
+
+
+def show(analysis: Analysis) -> None:
+    catalogue = analysis.data.catalogue
+    if catalogue is None:
+        _ask_for_export(analysis)
+        return
+    importer = reviewing.importer_for(catalogue)
+    try:
+        kinds = reviewing.kinds_to_set(
+            catalogue, importer, analysis.settings, analysis.view.none_yet
+        )
+    except NoLinksColumn as error:
+        st.warning(text.literal(str(error)))
+        _confirm_none(analysis, importer, "together")
+        return
+    review = _review(analysis, catalogue, importer, kinds)
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader(f"Links for your {importer.NAME} shop", anchor=False, width="stretch")
+        with st.popover("Options", icon=":material/tune:"):
+            _options(analysis, review)
+    _figures(review)
+    with st.container(border=True), text.errors_shown():
+        shop_files.show(analysis, review)
+    shop_product.show(analysis, review)
+    shop_tables.show(analysis, review)
+
+
+def _review(
+    analysis: Analysis, catalogue: Catalogue, importer: Importer, kinds: list[Kind]
+) -> Review:
+    """An edit or a download changes only the quick part."""
+    purchases, settings = analysis.data.purchases, analysis.settings
+    depths = suggestions.depths(settings, kinds)
+    key = analysis.data.key, settings.scoring, settings.filters, tuple(depths.items())
+
+    def suggest() -> suggestions.Suggestions:
+        with (
+            memory.room_to_compare(
+                purchases.matrix(analysis.by).presence, 3 * sum(depths.values())
+            ),
+            progress_bar("Finding each product's links") as progress,
+        ):
+            return suggestions.suggest(purchases, catalogue, importer, settings, depths, progress)
+
+    found = session.remember("shop.suggestions", key, suggest)
+    return session.remember(
+        "shop.review", (key, settings), lambda: reviewing.review(found, settings, kinds)
+    )
+
+
+def _ask_for_export(analysis: Analysis) -> None:
+    st.subheader("Put these lists into your shop", anchor=False)
+    st.markdown(
+        "Review each product's links, then take a file for the importer of WooCommerce or Shopify. "
+        "The links that you set there yourself stay."
+    )
+    if not analysis.view.uploaded:
+        st.info("First upload your own purchases, in the sidebar.")
+        return
+    st.markdown(f"- {woocommerce.HOW_TO_EXPORT}\n- {shopify.HOW_TO_EXPORT}")
+    sidebar.uploader("catalogue", "Your shop's product export", place="shop")
+
+
+def _figures(review: Review) -> None:
+    figures = {
+        "Products to update": int(review.pages.in_file.sum()),
+        "Links added": review.count("added"),
+        "Links removed": review.count("removed"),
+        "Your own links kept": review.count("own"),
+    }
+    with st.grid(4, min_column_width=130):
+        for label, figure in figures.items():
+            st.metric(label, f"{figure:,}")
+
+
+def _options(analysis: Analysis, review: Review) -> None:
+    page, importer = analysis.page, review.suggestions.importer
+    st.number_input(
+        "Fill each list up to",
+        help=f"Your own links count, and at most {analysis.top} are suggested.",
+        **page.bind_number("fill_to"),
+    )
+    st.number_input(
+        f"{importer.LISTS['instead']} for each product",
+        help="Substitutes of the same kind, at a like price. With 0, that list is left alone.",
+        **page.bind_number("substitutes"),
+    )
+    st.toggle(
+        "Keep the links that were not set here",
+        help="Turn it off once to replace links from earlier files that were not remembered.",
+        **page.bind("keep_own"),
+    )
+    for kind in importer.LISTS:
+        if kind not in review.suggestions.catalogue.headers:
+            _confirm_none(analysis, importer, kind)
+
+
+def _confirm_none(analysis: Analysis, importer: Importer, kind: Kind) -> None:
+    confirmed = set(analysis.view.none_yet)
+    st.checkbox(
+        f"My shop has no {importer.LISTS[kind].lower()} yet",
+        help="The export has no column for them, and the file would overwrite any that there are.",
+        **bound(
+            f"shop.none_yet.{kind}",
+            kind in confirmed,
+            lambda _: analysis.page.change(none_yet=sorted(confirmed ^ {kind})),
+        ),
+    )

@@ -1,0 +1,118 @@
+"""One product's links on the Shop tab, each to pin or block."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from similarity.purchases.settings import Action, Kind
+from similarity.purchases.shop.review import Review
+from similarity.purchases.words import counted
+from similarity.ui.recommender.analysis import Analysis
+from similarity.ui.state import session
+from similarity.ui.state.page import bound
+from similarity.ui.widgets import text
+from similarity.ui.widgets.picker import Options
+
+MOST_SHOWN = 40  # links of one list
+MEANINGS: dict[Kind, str] = {
+    "together": "What is bought with it.",
+    "instead": "What to offer in its place.",
+}
+BADGES: dict[str, tuple[str, Any]] = {
+    "own": ("Your own", "blue"),
+    "kept": ("Stays", "gray"),
+    "added": ("New", "green"),
+    "removed": ("Removed", "red"),
+    "waiting": ("Not set", "orange"),
+    "blocked": ("Blocked", "red"),
+}
+
+
+def show(analysis: Analysis, review: Review) -> None:
+    products = session.remember("shop.products", review.suggestions, lambda: _options(review))
+    family = analysis.page.choice("reviewed", products.labels, products.values[0])
+    place = products.values.index(family)
+    page = int(review.best_sellers.index[place])
+
+    st.subheader("Review, best-sellers first", anchor=False)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        with st.container(width="stretch", gap="xxsmall", key="reviewed"):
+            products.pick("Links of", **analysis.page.bind("reviewed", family))
+        for label, step in ("Previous", -1), ("Next", 1):
+            there = 0 <= place + step < len(products.values)
+            st.button(
+                label,
+                disabled=not there,
+                on_click=analysis.page.change,
+                kwargs={"reviewed": products.values[place + step * there]},
+            )
+    about = review.pages.loc[page]
+    sold = counted(review.pages.orders[page], analysis.data.purchases.bases[0])
+    barred = f" Nothing links to it, as it is {about.barred}." if about.barred else ""
+    st.caption(f"Number {place + 1:,} of {len(products.values):,}, with {sold}.{barred}")
+    if about.untouched:
+        st.info(f"Its links are left as they are, because {about.untouched}.")
+        return
+    for column, kind in zip(st.columns(2), MEANINGS, strict=True):
+        with column.container(border=True):
+            _list(analysis, review, kind, page, products)
+
+
+def _options(review: Review) -> Options:
+    """A code is shown only where it is needed to tell two pages apart."""
+    pages = review.best_sellers
+    twice = pages.name.duplicated(keep=False)
+    labels = pages.name.mask(twice, pages.name + " · " + pages.family)
+    return Options(pages.family.tolist(), labels.tolist())
+
+
+def _list(analysis: Analysis, review: Review, kind: Kind, page: int, products: Options) -> None:
+    def edit(link: int, action: Action | None) -> None:
+        # From the latest edits, since a quick second click can come before the page is drawn again.
+        latest = session.workspace().current(type(analysis.view)).settings.linking.edits
+        analysis.page.change(edits=review.edited(latest, kind, page, link, action))
+
+    title = review.suggestions.importer.LISTS[kind]
+    st.markdown(f"**{title}** &nbsp; :gray[{MEANINGS[kind]}]")
+    if kind not in review.kinds:
+        unknown = kind not in review.suggestions.catalogue.headers
+        why = "your export has no column for them" if unknown else "they are turned off"
+        st.caption(f"These are left as they are, because {why}. See Options.")
+        return
+    links = review.links[(review.links.page == page) & (review.links.kind == kind)]
+    if links.empty:
+        st.caption("The purchases suggest nothing that is on sale.")
+    for row in links.assign(name=review.named(links)).head(MOST_SHOWN).itertuples():
+        _link(row, f"shop.{kind}.{page}.{row.link}.{row.text}", edit)
+    if len(links) > MOST_SHOWN:
+        st.caption(f"And {len(links) - MOST_SHOWN:,} more, which the download below lists.")
+
+    def add(family: str | None) -> None:
+        if family is not None and family != review.pages.family[page]:
+            edit(int(review.pages.index[review.pages.family == family][0]), "pin")
+
+    binding = bound(f"shop.add.{kind}", None, add)
+    products.pick(f"Add to {title.lower()}", placeholder="Choose a product", **binding)
+
+
+def _link(row: Any, key: str, edit: Callable[[int, Action | None], None]) -> None:
+    actions: dict[str, Action | None] = {"Pin": "pin", "Block": "block"}
+    if row.blocked:
+        actions = {"Unblock": None}
+    elif row.pinned:
+        actions = {"Unpin": None, "Block": "block"}
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
+        with st.container(width="stretch", gap=None):
+            with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall"):
+                st.text(row.name)
+                label, colour = BADGES[row.change]
+                st.badge(label, color=colour)
+                if row.pinned:
+                    st.badge("Pinned", icon=":material/keep:", color="violet")
+            if row.why:
+                st.caption(text.literal(row.why))
+        for label, action in actions.items() if row.link >= 0 else ():
+            st.button(
+                label, key=f"{key}.{label}", on_click=edit, args=(row.link, action), size="small"
+            )
