@@ -128,3 +128,9 @@ def test_settings_of_version_1_keep_such_codes_apart():
 def test_a_catalogue_is_decoded_by_itself():
     text = "SKU,Name\nA,Antep Fıstığı\nB,Çay bardağı\nC,Kırmızı biber\nD,Şeker kasesi\n"
     assert read_catalogue(file(text.encode("cp1254"))).items.name[0] == "Antep Fıstığı"
+
+
+def test_a_segment_typed_in_several_ways_is_one():
+    typed = ["SPAIN", "Spain", "Spain.", "Spain", "Italy"]
+    text = "order,product,Country\n" + "".join(f"{n},Mug,{c}\n" for n, c in enumerate(typed))
+    assert read(text).segments == {"Country": ["Spain", "Italy"]}

@@ -55,3 +55,8 @@ def test_the_user_says_how_many_cells_lead_a_basket():
     assert set(quantities(read(text))) == {"tea", "mug", "pot"}
     assert len(quantities(read(text, leading_cells=0))) == 6
     assert quantities(read(text, leading_cells=2)) == {"mug": 1, "tea": 1, "pot": 1}
+
+
+def test_an_empty_order_beside_listed_quantities_is_set_aside():
+    text = export("{name}", ", ", lambda counts: ", ".join(map(str, counts))) + "7,,0\n"
+    assert quantities(read(text)) == UNITS

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from similarity.purchases.reading.columns.join import Related
+from similarity.purchases.reading.columns.keys import Related
 from similarity.purchases.reading.combine.fitting import Fit
 from similarity.purchases.reading.files import OpenFile, Unused
 from similarity.purchases.reading.lines.drafting import Draft, Source

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from similarity.errors import InputError
 from similarity.purchases.reading import accounts
-from similarity.purchases.reading.columns import join, parts, stack
+from similarity.purchases.reading.columns import keys, parts, stack
 from similarity.purchases.reading.columns.assign import Assigned, assign
 from similarity.purchases.reading.combine import appending
 from similarity.purchases.reading.files import OpenFile, Unused
@@ -31,11 +31,11 @@ def gather(files: Sequence[OpenFile | Unused], reading: Reading) -> tuple[Draft,
     """The order lines of all the files, with what the related tables add to them."""
     opened, unused = _usable(files)
     of_lines, rest = parts.divide(stack.groups(opened))
-    related = [join.related(group) for group in rest]
+    related = [keys.related(group) for group in rest]
     named, elsewhere = len(files) > 1, {name for file in opened for name in file.plan.names}
     tables = [assign(group, related, sorted(elsewhere), named) for group in of_lines]
     for group, table in zip(rest, related, strict=True):
-        join.check_joined(table)
+        keys.check_joined(table)
         if table.key is None:
             found = _as_lines(group, tables[0], sorted(elsewhere))
             if isinstance(found, str):
@@ -73,7 +73,7 @@ def _as_lines(group: stack.Group, first: Assigned, elsewhere: list[str]) -> Assi
 
 
 def _others(
-    files: Sequence[OpenFile | Unused], related: list[join.Related], unused: Whys
+    files: Sequence[OpenFile | Unused], related: list[keys.Related], unused: Whys
 ) -> Others:
     others = Others({}, [])
     for table in related:

@@ -39,12 +39,23 @@ def dataset_lines(
             f"The amounts are in {listed(sorted(set(segments['Currency'].text())))}, which cannot "
             "be added up. To see money, narrow to one currency (--where Currency=...)."
         )
+    segments = {name: _in_one_spelling(column) for name, column in segments.items()}
     undone = netting.undone(lines) if segments else pd.Series([], dtype=int)
     for name, column in segments.items():
         codes = column.codes.copy()
         codes[undone.index] = codes[undone]  # a return belongs where its purchase does
         lines[name] = Column(column.values, codes).categories()
     return lines, tuple(segments), notes
+
+
+def _in_one_spelling(segment: Column) -> Column:
+    """`SPAIN` and `Spain.` are the commoner `Spain`."""
+    text = segment.values.to_pandas()
+    plain = text.str.normalize("NFKC").str.casefold().str.replace(r"(\w)\.$", r"\1", regex=True)
+    if plain.is_unique:
+        return segment
+    commonest = pd.Series(segment.counts()).groupby(plain).transform("idxmax")
+    return Column(segment.values, commonest.to_numpy(np.int32)[segment.codes])
 
 
 def _settle_money(lines: pd.DataFrame, draft: Draft, kept: Mask) -> list[str]:

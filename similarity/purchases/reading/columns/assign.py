@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from similarity.errors import InputError
-from similarity.purchases.reading.columns import join, roles, segment_columns, stack
+from similarity.purchases.reading.columns import join, keys, roles, segment_columns, stack
 from similarity.purchases.reading.columns.roles import Roles
 from similarity.purchases.reading.files import OpenFile
 from similarity.purchases.reading.lines import money
@@ -22,7 +22,7 @@ class Assigned:
 
 
 def assign(
-    group: stack.Group, related: list[join.Related], elsewhere: Sequence[str], named: bool
+    group: stack.Group, related: list[keys.Related], elsewhere: Sequence[str], named: bool
 ) -> Assigned:
     """`elsewhere` are the columns of the other files: a setting may be meant for those."""
     file = group[0]
@@ -65,7 +65,7 @@ def _offered(file: OpenFile) -> Roles:
 
 
 def _worth_loading(
-    file: OpenFile, offered: Roles, asked: Roles, related: list[join.Related]
+    file: OpenFile, offered: Roles, asked: Roles, related: list[keys.Related]
 ) -> list[str]:
     names = file.plan.names
     wanted = [name for role, some in offered.items() if role not in asked for name in some]
@@ -74,7 +74,7 @@ def _worth_loading(
         wanted += segment_columns.candidates(file.table, names, file.reading.segments)
     if related:
         ontos = [table.stack.first.own.onto or "" for table in related]
-        wanted += [name for name in names if roles.find(name, ontos)] + join.key_candidates(names)
+        wanted += [name for name in names if roles.find(name, ontos)] + keys.key_candidates(names)
     return list(dict.fromkeys(wanted))
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pyarrow.compute as pc
@@ -75,21 +75,21 @@ def plan(table: Table, split_cells: bool | None, leading_cells: int | None) -> P
         }
         return Flat(columns, row)
 
-    notes = []
-    if mark:
-        notes.append(f"Each row's last cell was taken for a list of products. {SPLIT_ADVICE}")
-    for place, label in enumerate(labels, start=1):
-        notes.append(
-            f"Cell {place} of each row was taken for the basket's {label} (--leading-cells)."
-        )
-    if has_people and not customer_places:
-        notes.append("E-mail addresses and phone numbers were taken for customers.")
-    if table.start:
-        notes.append(f"The baskets were taken to start below row {table.start}.")
     names = ["order", "product"]
     if has_people or customer_places:
         names.append("customer")
-    return Plan(names, load, tuple(notes), numbers_rows=True)
+    return Plan(names, load, tuple(_notes(table, mark, labels, has_people)), numbers_rows=True)
+
+
+def _notes(table: Table, mark: str | None, labels: list[str], has_people: bool) -> Iterator[str]:
+    if mark:
+        yield f"Each row's last cell was taken for a list of products. {SPLIT_ADVICE}"
+    for place, label in enumerate(labels, start=1):
+        yield f"Cell {place} of each row was taken for the basket's {label} (--leading-cells)."
+    if has_people and "customer" not in labels:
+        yield "E-mail addresses and phone numbers were taken for customers."
+    if table.start:
+        yield f"The baskets were taken to start below row {table.start}."
 
 
 def _inner_mark(table: Table, split_cells: bool | None) -> str | None:

@@ -67,6 +67,8 @@ def plain_lists(table: Table, reading: Reading) -> Plan | None:
 
     def unpack(cell: str, listed_counts: str = "") -> list[dict[str, str]] | None:
         items = split(cell)
+        if not items:
+            return []
         numbers = _counts(listed_counts) or [item.count for item in items]
         if len(numbers) != len(items):
             return None
