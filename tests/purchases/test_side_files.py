@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from similarity import Reading, read_purchases
-from similarity.purchases.reading.corrections import corrected
+from similarity.purchases.reading.corrections import corrected, pinned
 from tests.helpers import baskets, files, quantities
 
 SALES = """line id,order,customer,date,sku,product,qty,price
@@ -85,3 +85,9 @@ def test_a_table_of_titles_shows_what_is_sold():
     ratings = "userId,movieId,rating\n1,1,4\n1,2,3\n2,1,5\n3,2,4\n"
     given = files(ratings=ratings, movies="movieId,title\n1,Heat\n2,Alien\n")
     assert quantities(read_purchases(given)) == {"Heat": 2, "Alien": 2}
+
+
+def test_saved_columns_are_not_asked_of_a_table_that_holds_no_purchases():
+    given = files(sales=SALES, staff="Person,Region\nAnna,West\nChuck,East\n")
+    saved = pinned(Reading(), read_purchases(given))
+    assert [file.part for file in read_purchases(given, saved).receipt.files] == ["lines", "unused"]

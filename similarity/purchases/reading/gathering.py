@@ -1,12 +1,13 @@
 """Give each file its part, and gather the order lines of them all in one draft."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from similarity.errors import InputError
 from similarity.purchases.reading import accounts
 from similarity.purchases.reading.columns import keys, parts, stack
-from similarity.purchases.reading.columns.assign import Assigned, assign
+from similarity.purchases.reading.columns.assign import Assigned, assign, may_hold_lines
 from similarity.purchases.reading.combine import appending
 from similarity.purchases.reading.files import OpenFile, Unused
 from similarity.purchases.reading.lines import drafting, values
@@ -66,10 +67,10 @@ def _as_lines(group: stack.Group, first: Assigned, elsewhere: list[str]) -> Assi
     """A table that joins nothing may be more order lines, under vaguer names. If not, why not."""
     if group[0].layout != "lines" or first.stack.first.layout != "lines":
         return "It is not laid out as the purchases are, and shares no key with them (--part)."
-    try:
-        return assign(group, [], elsewhere, named=True)
-    except ColumnsQuestion:
-        return "It has no columns of order lines, and shares no key with them (--part)."
+    if may_hold_lines(group[0]):
+        with suppress(ColumnsQuestion):
+            return assign(group, [], elsewhere, named=True)
+    return "It has no columns of order lines, and shares no key with them (--part)."
 
 
 def _others(

@@ -78,6 +78,14 @@ def _worth_loading(
     return list(dict.fromkeys(wanted))
 
 
+def may_hold_lines(file: OpenFile) -> bool:
+    """Whether any column may be a product and any a buyer, by its name or by the user's choice."""
+    asked = roles.set_in(file.reading.columns).items()
+    present = {role for role, some in asked if any(roles.find(n, file.plan.names) for n in some)}
+    present |= _offered(file).keys()
+    return bool(present & {"product", "product_id"} and present & {"customer", "order"})
+
+
 def ask(file: OpenFile, problem: str, found: Roles, named: bool) -> ColumnsQuestion:
     where = f"In “{file.name}”: " if named else ""
     advice = (
