@@ -153,6 +153,11 @@ class Purchases:
         """The lines picked by a mask. Products, buyers and orders keep their rows."""
         return replace(self, lines=self.lines[np.asarray(lines)].reset_index(drop=True))
 
+    def without_money(self) -> "Purchases":
+        if "amount" not in self.lines:
+            return self
+        return replace(self, lines=self.lines.drop(columns=["amount", "currency"]))
+
     @cached_property
     def _netted(self) -> pd.DataFrame:
         return netting.net(self.lines, self.orders if "order" in self.bases else None)

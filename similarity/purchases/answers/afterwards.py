@@ -6,6 +6,7 @@ pass for a pattern. This describes what followed, and is no forecast.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -66,7 +67,7 @@ def afterwards(
     )
 
     name, too_recent = purchases.products.name.iloc[row], len(all_starts) - len(starts)
-    summary = _summary(table, name, len(starts), too_recent, days)
+    summary = in_words(table, name, len(starts), too_recent, days)
     return Afterwards(table, summary, len(starts), days=days, too_recent=too_recent)
 
 
@@ -145,15 +146,18 @@ def _ranked(table: pd.DataFrame, row: int, cohort: int, top: int) -> pd.DataFram
     return table.loc[shown, columns]
 
 
-def _summary(table: pd.DataFrame, name: str, cohort: int, too_recent: int, days: int) -> str:
+def in_words(table: pd.DataFrame, name: str, cohort: int, too_recent: int, days: int) -> str:
+    """The summary of these rows. A shared link may have withheld the product's own."""
     window = words.counted(days, "day")
     if not cohort and too_recent:
         return f"Nobody has had {window} since first buying {name}. Try fewer days."
     if not cohort:
         return f"No known customer bought and kept {name}. A guest cannot be seen to come back."
-    again = table[table.again].iloc[0]
+    again: Any = next(table[table.again].itertuples(), None)
     text = f"Of {words.counted(cohort, 'customer')} who bought {name}, "
-    if again.buyers:
+    if again is None:
+        text += f"too few to show bought it again within {window}."
+    elif again.buyers:
         wait = words.counted(again.median_days, "day")
         text += (
             f"{words.percent(again.share)} bought it again within {window}, typically after {wait}."

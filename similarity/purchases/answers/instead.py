@@ -5,11 +5,12 @@ those. Where nothing is of a product's kind, shared customers are all there is t
 buy several flavours at once, so sharing an order counts neither for nor against.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from similarity.purchases import words
 from similarity.purchases.answers import gaps, recency, sales
@@ -35,6 +36,7 @@ class Instead(Answer):
     """`at_stake` is what the product took in its last 90 days: NaN without prices."""
 
     at_stake: float = np.nan
+    alike: tuple[str, ...] = ()  # for each row, what the names and categories have in common
 
 
 def instead(
@@ -55,13 +57,15 @@ def instead(
         pairs = pairs[pairs.caution != BY_CHANCE]
     mine, theirs = pairs.row.to_numpy(), pairs.other.to_numpy()
     at_stake = _at_stake(purchases)
+    in_common = zip(kinds.in_common(mine, theirs), pairs.known.tolist(), strict=True)
+    alike = tuple(text if known else "" for text, known in in_common)
     table = pd.DataFrame(
         {
             **named(purchases, mine),
             "rank": pairs.groupby("row").cumcount().to_numpy() + 1,
             **named(purchases, theirs, "similar"),
             "score": pairs.score.to_numpy(),
-            "why": _reasons(purchases, pairs, kinds.in_common(mine, theirs), price),
+            "why": reasons(purchases, alike, (price[mine], price[theirs]), pairs.shared),
             "price": price[mine],
             "similar_price": price[theirs],
             "at_stake": at_stake[mine],
@@ -79,9 +83,11 @@ def instead(
         summary = f"There is a likely stand-in for {served:,} of {products}."
         if not served:
             summary = "No product has a clear stand-in."
-        return Instead(table, summary, len(matrix.codes), missing)
+        return Instead(table, summary, len(matrix.codes), missing, alike=alike)
     summary = _summary(purchases, table, rows[0], at_stake[rows[0]])
-    return Instead(table, summary, int(matrix.counts[rows[0]]), missing, float(at_stake[rows[0]]))
+    return Instead(
+        table, summary, int(matrix.counts[rows[0]]), missing, float(at_stake[rows[0]]), alike
+    )
 
 
 def _on_sale(purchases: Purchases) -> NDArray[np.bool_]:
@@ -94,7 +100,7 @@ def _on_sale(purchases: Purchases) -> NDArray[np.bool_]:
     return on_sale.to_numpy()
 
 
-def _lately(purchases: Purchases) -> pd.Timestamp:
+def lately(purchases: Purchases) -> pd.Timestamp:
     days = trading_days(purchases)
     assert days
     return pd.Timestamp(days[1]) - pd.Timedelta(days=ON_SALE_DAYS - 1)
@@ -106,7 +112,7 @@ def _at_stake(purchases: Purchases) -> NDArray[np.float64]:
         return np.full(len(purchases.products), np.nan)
     lines = purchases.bought
     amounts = (
-        lines.amount.where(lines.date >= _lately(purchases)) if purchases.period else lines.amount
+        lines.amount.where(lines.date >= lately(purchases)) if purchases.period else lines.amount
     )
     taken = np.bincount(lines["product"], amounts.fillna(0), len(purchases.products))
     return np.asarray(taken, float).round(2)
@@ -175,13 +181,17 @@ def _cautions(matrix: PurchaseMatrix, pairs: pd.DataFrame) -> NDArray[np.str_]:
     return np.select([pairs.known, clear], ["", BY_CUSTOMERS], BY_CHANCE)
 
 
-def _reasons(
-    purchases: Purchases, pairs: pd.DataFrame, kinds: list[str], price: NDArray[np.float64]
+def reasons(
+    purchases: Purchases,
+    alike: Sequence[str],
+    prices: tuple[ArrayLike, ArrayLike],
+    shared: ArrayLike,
 ) -> "pd.api.extensions.ExtensionArray":
+    """Each pair's `why`. It says nothing of a price that is NaN, or of 0 `shared` buyers."""
     currency, noun = purchases.currency, purchases.bases[-1]
 
-    def reason(kind: str, known: bool, mine: float, theirs: float, shared: int) -> str:
-        parts = [kind] if known else []
+    def reason(kind: str, mine: float, theirs: float, shared: int) -> str:
+        parts = [kind] if kind else []
         if abs(mine - theirs) < SAME_PRICE:
             parts.append(f"the same price, {words.money(mine, currency)}")
         elif mine > 0 and theirs > 0:
@@ -189,29 +199,37 @@ def _reasons(
         if shared:
             verb = "bought" if noun == "customer" else "had"
             parts.append(f"{words.counted(shared, noun)} {verb} both")
-        text = "; ".join(parts)
+        text = "; ".join(parts) or "of the same kind"
         return f"{text[:1].upper()}{text[1:]}."
 
-    columns = pairs.known, price[pairs.row], price[pairs.other], pairs.shared
-    return pd.array(list(map(reason, kinds, *(column.tolist() for column in columns))), dtype="str")
+    columns = (np.asarray(column).tolist() for column in (*prices, shared))
+    return pd.array(list(map(reason, alike, *columns)), dtype="str")
+
+
+def advice(name: str, best: str, caution: str) -> str:
+    """What to do if a product runs out, given its first stand-in."""
+    if caution == BY_CHANCE:
+        return f"Nothing still on sale is clearly like {name}. These are the nearest."
+    if caution == BY_CUSTOMERS:
+        return (
+            f"No name or category matches {name}, but its buyers also choose {best}. "
+            "Check that it would serve."
+        )
+    return f"If {name} runs out, offer {best}."
+
+
+def stake(purchases: Purchases, at_stake: float) -> str:
+    if not at_stake > 0:
+        return ""
+    when = ""
+    if purchases.period and purchases.period[0] < lately(purchases).date():
+        when = f" in the last {ON_SALE_DAYS} days"
+    return f"At stake: the {words.money(at_stake, purchases.currency)} that it took{when}."
 
 
 def _summary(purchases: Purchases, table: pd.DataFrame, row: int, at_stake: float) -> str:
     name = purchases.products.name.iloc[row]
-    if table.empty:
-        text = f"Nothing still on sale is like {name}."
-    elif table.caution.iloc[0] == BY_CHANCE:
-        text = f"Nothing still on sale is clearly like {name}. These are the nearest."
-    elif table.caution.iloc[0] == BY_CUSTOMERS:
-        text = (
-            f"No name or category matches {name}, but its buyers also choose "
-            f"{table.similar.iloc[0]}. Check that it would serve."
-        )
-    else:
-        text = f"If {name} runs out, offer {table.similar.iloc[0]}."
-    if at_stake > 0:
-        when = ""
-        if purchases.period and purchases.period[0] < _lately(purchases).date():
-            when = f" in the last {ON_SALE_DAYS} days"
-        text += f" At stake: the {words.money(at_stake, purchases.currency)} that it took{when}."
-    return text
+    text = f"Nothing still on sale is like {name}."
+    if len(table):
+        text = advice(name, table.similar.iloc[0], table.caution.iloc[0])
+    return f"{text} {stake(purchases, at_stake)}".strip()

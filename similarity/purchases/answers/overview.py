@@ -1,6 +1,6 @@
 """The first look at a file: its headline figures, and a few findings that each lead somewhere."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -32,6 +32,7 @@ class Finding:
     buyers: int  # the fewest distinct buyers behind any figure in it
     product_id: str = ""  # to open the tab on
     sides: tuple[str, str] | None = None  # to open a comparison on
+    named: tuple[str, ...] = ()  # the ids of the products that it speaks of
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,35 +42,44 @@ class Overview:
     thin: gaps.Thin | None
 
 
-def overview(purchases: Purchases, progress: Progress | None = None) -> Overview:
-    """A finding is made only where the data bears it out, so a tiny file may have just one."""
+def overview(
+    purchases: Purchases, progress: Progress | None = None, *, money: bool = True
+) -> Overview:
+    """A finding is made only where the data bears it out, so a tiny file may have just one.
+
+    Without `money` it tells of none, though prices still choose the bundle and the stand-in.
+    """
+    told = purchases if money else purchases.without_money()
     findings: list[Finding | None] = []
     if len(purchases.bought):
-        bundle, members = _bundle(purchases, stage(progress, 0, 0.7))
+        bundle, members = _bundle(purchases, money, stage(progress, 0, 0.7))
         findings = [
             bundle,
             _pair(purchases, members),
-            _best_seller(purchases),
+            _best_seller(purchases, told),
             _riser(purchases),
-            _returning(purchases),
+            _returning(told),
             _single_orders(purchases),
-            _few_earn_most(purchases),
+            _few_earn_most(told),
             None if bundle else _commonest_partner(purchases),
         ]
     stage(progress, 0, 1)(1)
     found = tuple(finding for finding in findings if finding)[:MOST_FINDINGS]
-    return Overview(sales(purchases), found, gaps.too_thin(purchases))
+    return Overview(sales(told), found, gaps.too_thin(purchases))
 
 
-def _bundle(purchases: Purchases, progress: Progress) -> tuple[Finding | None, list[str]]:
+def _bundle(
+    purchases: Purchases, money: bool, progress: Progress
+) -> tuple[Finding | None, list[str]]:
     """With its members' ids."""
     cards = bundles(purchases, 1, progress).cards
     if not cards:
         return None, []
-    best = cards[0]
+    best = cards[0] if money else replace(cards[0], revenue=np.nan)
     text = f"{best.title}: {best.sentence}"
     buyers = min(best.buyers, best.one_short_buyers or best.buyers)
-    return Finding("A ready-made bundle", text, "bundles", buyers), best.members.product_id.tolist()
+    members = best.members.product_id.tolist()
+    return Finding("A ready-made bundle", text, "bundles", buyers, named=tuple(members)), members
 
 
 def _pair(purchases: Purchases, told: list[str]) -> Finding | None:
@@ -90,15 +100,16 @@ def _pair(purchases: Purchases, told: list[str]) -> Finding | None:
         f"{words.percent(rate)} of {who} {products.name.iloc[one]} also {verb} "
         f"{products.name.iloc[other]}, {words.times(rate / usual)} the usual."
     )
-    return Finding("Bought together", text, "together", int(best.buyers), products.id.iloc[one])
+    both = products.id.iloc[one], products.id.iloc[other]
+    return Finding("Bought together", text, "together", int(best.buyers), both[0], named=both)
 
 
-def _best_seller(purchases: Purchases) -> Finding:
-    row = int(weights(purchases).argmax())
+def _best_seller(purchases: Purchases, told: Purchases) -> Finding:
+    row = int(weights(told).argmax())
     product, sold = purchases.products.iloc[row], by_product(purchases).iloc[row]
-    if purchases.revenue:
-        taken = words.money(sold.revenue, purchases.currency)
-        share = words.percent(sold.revenue / purchases.revenue)
+    if told.revenue:
+        taken = words.money(sold.revenue, told.currency)
+        share = words.percent(sold.revenue / told.revenue)
         text = f"{product['name']} took the most: {taken}, {share} of revenue."
     else:
         noun = purchases.bases[-1]
@@ -106,8 +117,13 @@ def _best_seller(purchases: Purchases) -> Finding:
     stand_ins = instead(purchases, product.id, 1).table
     if len(stand_ins) and not stand_ins.caution.iloc[0]:
         text += f" If it runs out, the closest thing on sale is {stand_ins.similar.iloc[0]}."
-        return Finding("Your best-seller", text, "instead", int(sold.buyers), product.id)
-    return Finding("Your best-seller", text, "together", int(sold.buyers), product.id)
+        both = product.id, stand_ins.similar_id.iloc[0]
+        return Finding(
+            "Your best-seller", text, "instead", int(sold.buyers), product.id, named=both
+        )
+    return Finding(
+        "Your best-seller", text, "together", int(sold.buyers), product.id, named=(product.id,)
+    )
 
 
 def _riser(purchases: Purchases) -> Finding | None:
@@ -129,9 +145,8 @@ def _riser(purchases: Purchases) -> Finding | None:
         f"{purchases.products.name.iloc[row]} had {words.counted(after[row], 'buyer')} in "
         f"{sides[1].label}, up from {before[row]:,} in {sides[0].label}."
     )
-    return Finding(
-        "On the rise", text, "compare", int(before[row]), sides=(offered[0].a, offered[0].b)
-    )
+    compared, riser = (offered[0].a, offered[0].b), purchases.products.id.iloc[row]
+    return Finding("On the rise", text, "compare", int(before[row]), sides=compared, named=(riser,))
 
 
 def _buyers(purchases: Purchases, lines: NDArray[np.bool_]) -> NDArray[np.intp]:
@@ -171,7 +186,14 @@ def _single_orders(purchases: Purchases) -> Finding | None:
     if alone[row] > 1:
         text += f" {product['name']} sold alone most often: {alone[row]:,} times."
         buyers = matrix.owners[single & (matrix.quantities[[row]].toarray()[0] > 0)]
-    return Finding("Room to add something", text, "together", len(np.unique(buyers)), product.id)
+    return Finding(
+        "Room to add something",
+        text,
+        "together",
+        len(np.unique(buyers)),
+        product.id,
+        named=(product.id,),
+    )
 
 
 def _few_earn_most(purchases: Purchases) -> Finding | None:
@@ -202,6 +224,5 @@ def _commonest_partner(purchases: Purchases) -> Finding | None:
         f"({words.counted(together[other], by)}), but that could be chance."
     )
     buyers = np.unique(matrix.owners[held[[row, other]].toarray().all(axis=0)])
-    return Finding(
-        "No clear pairs yet", text, "together", len(buyers), purchases.products.id.iloc[row]
-    )
+    both = purchases.products.id.iloc[row], purchases.products.id.iloc[other]
+    return Finding("No clear pairs yet", text, "together", len(buyers), both[0], named=both)

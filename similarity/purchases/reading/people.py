@@ -14,6 +14,8 @@ _PHONES = (
 )
 PERSON = rf"^(?:{_EMAIL}|(?:[^<>@]{{1,80}})?<{_EMAIL}>|{'|'.join(_PHONES)})$"
 """A whole cell that is a person's address or number, for `re` and for `Column.matches`."""
+CONTACT = rf"{_EMAIL}|(?:^|[^\w-])(?:{'|'.join(_PHONES)})(?:$|[^\w-])"
+"""The same anywhere in a text."""
 
 
 def is_person(value: str) -> bool:
