@@ -20,7 +20,7 @@ from similarity.purchases.reading.options import Cleaning, Columns, FileReading,
 from similarity.purchases.reading.read import read_purchases
 from similarity.purchases.settings import Edit, Filters, Linking, Scoring, Settings
 from similarity.purchases.shop.catalogue import read_catalogue
-from similarity.purchases.shop.review import shop_links
+from similarity.purchases.shop.planning import shop_links
 from similarity.tables import FileOptions
 from similarity.vectors import cosine, euclidean, most_similar, top_k
 

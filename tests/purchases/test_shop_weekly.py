@@ -107,6 +107,21 @@ def test_links_are_remembered_through_a_partial_export_and_a_new_sku():
     assert as_sets(shop) == afresh(shops.woocommerce, 2)
 
 
+def test_substitutes_are_remembered_through_an_export_without_their_column():
+    shop, settings = (
+        shops.woocommerce(),
+        Settings(linking=Linking(edits=(Edit("pin", "S0", "S5", "instead"),))),
+    )
+    review, settings = job(0, shop.export(), settings)
+    assert shop.load(review.file).links(1)["Item 00"][0] == "Item 05"
+    _, settings = job(
+        0, shop.export().replace("Upsells", "Other"), changed(settings, linking={"edits": []})
+    )
+    assert "Item 05" not in shop.load(job(0, shop.export(), settings)[0].file).links(1).get(
+        "Item 00", []
+    )
+
+
 def test_with_no_memory_lists_do_not_grow_and_can_be_taken_over():
     shop = shops.woocommerce()
     for week in range(2):

@@ -105,7 +105,7 @@ def _why(
     """The last of these that holds."""
     bar = links.link.map(barred).fillna("").astype("str")
     why = evidence.fillna("").astype("str")
-    why = why.mask((why == "") & links.pinned, "Added by hand.")
+    why = why.mask((why == "") & links.pinned, "Chosen by hand.")
     why = why.mask(links.change == "removed", "No longer among the best.")
     why = why.mask(links.change == "waiting", "The list is as long as the shop allows.")
     why = why.mask(bar != "", "It is " + bar + ".")

@@ -40,8 +40,9 @@ def recalled(memory: Memory, catalogue: Catalogue) -> pd.DataFrame:
 def remembering(memory: Memory, catalogue: Catalogue, ours: pd.DataFrame) -> Memory:
     """With `ours`: our links in the export, and those in a file that was just made from it."""
     earlier, names, export = recalled(memory, catalogue), _names(catalogue), fingerprint(catalogue)
-    if export != memory.export:  # an export of some products says nothing of the others
-        earlier = earlier[(earlier.page < 0) | (earlier.link < 0)]
+    if export != memory.export:  # an export says nothing of the products and columns that it lacks
+        shown = (earlier.page >= 0) & (earlier.link >= 0) & earlier.kind.isin(catalogue.headers)
+        earlier = earlier[~shown]
     named = ours.assign(page_name=names[ours.page].array, link_name=names[ours.link].array)
     links = pd.concat([earlier, named])[["kind", "page_name", "link_name"]].drop_duplicates()
     links = links.sort_values(["kind", "page_name", "link_name"], ignore_index=True)

@@ -28,6 +28,11 @@ _COMMA = "\x00"  # stands for one that is escaped, while a cell is split
 def check(catalogue: Catalogue) -> None:
     if "handle" in catalogue.headers:
         raise InputError("The catalogue has a Handle column, so it is Shopify's export.")
+    if "together" not in catalogue.headers and not {"type", "published"} <= set(catalogue.headers):
+        raise InputError(
+            "The catalogue is not a shop's own product export, so an import could change the wrong "
+            f"products or wipe the links already set. {HOW_TO_EXPORT}"
+        )
     if not {"number", "sku"} & set(catalogue.headers):
         raise InputError(f"The catalogue has no ID and no SKU. {HOW_TO_EXPORT}")
 

@@ -3,11 +3,10 @@
 import streamlit as st
 
 from similarity.purchases.settings import Kind
-from similarity.purchases.shop import review as reviewing
-from similarity.purchases.shop import shopify, suggestions, woocommerce
+from similarity.purchases.shop import planning, shopify, suggestions, woocommerce
 from similarity.purchases.shop.catalogue import Catalogue
 from similarity.purchases.shop.importer import Importer
-from similarity.purchases.shop.review import NoLinksColumn, Review
+from similarity.purchases.shop.review import Review
 from similarity.ui import sidebar
 from similarity.ui.recommender import shop_files, shop_product, shop_tables
 from similarity.ui.recommender.analysis import Analysis
@@ -22,21 +21,21 @@ def show(analysis: Analysis) -> None:
     if catalogue is None:
         _ask_for_export(analysis)
         return
-    importer = reviewing.importer_for(catalogue)
+    heading = st.container(horizontal=True, vertical_alignment="center")
+    heading.subheader("Links for your shop", anchor=False, width="stretch")
+    with heading.popover("New export", icon=":material/upload:"):
+        _export_box()
+    importer = planning.importer_for(catalogue)
+    none_yet = analysis.view.none_yet
     try:
-        kinds = reviewing.kinds_to_set(
-            catalogue, importer, analysis.settings, analysis.view.none_yet
-        )
-    except NoLinksColumn as error:
+        kinds = planning.kinds_to_set(catalogue, importer, analysis.settings, none_yet)
+    except planning.NoLinksColumn as error:
         st.warning(text.literal(str(error)))
         _confirm_none(analysis, importer, "together")
         return
     review = _review(analysis, catalogue, importer, kinds)
-
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader(f"Links for your {importer.NAME} shop", anchor=False, width="stretch")
-        with st.popover("Options", icon=":material/tune:"):
-            _options(analysis, review)
+    with heading.popover("Options", icon=":material/tune:"):
+        _options(analysis, review)
     _figures(review)
     with st.container(border=True), text.errors_shown():
         shop_files.show(analysis, review)
@@ -63,7 +62,7 @@ def _review(
 
     found = session.remember("shop.suggestions", key, suggest)
     return session.remember(
-        "shop.review", (key, settings), lambda: reviewing.review(found, settings, kinds)
+        "shop.review", (key, settings), lambda: planning.review(found, settings, kinds)
     )
 
 
@@ -76,6 +75,10 @@ def _ask_for_export(analysis: Analysis) -> None:
     if not analysis.view.uploaded:
         st.info("First upload your own purchases, in the sidebar.")
         return
+    _export_box()
+
+
+def _export_box() -> None:
     st.markdown(f"- {woocommerce.HOW_TO_EXPORT}\n- {shopify.HOW_TO_EXPORT}")
     sidebar.uploader("catalogue", "Your shop's product export", place="shop")
 

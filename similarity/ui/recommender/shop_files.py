@@ -32,13 +32,21 @@ def show(analysis: Analysis, review: Review) -> None:
         )
         return
 
+    uploads = hash(analysis.data.key)  # and not the files, which must go when they are forgotten
+
     def remember() -> None:
         analysis.page.change(memory=review.remembered().linking.memory)
+        st.session_state["shop.taken"] = uploads
 
     name = importer.NAME.lower()
     with st.container(horizontal=True):
         st.download_button(
-            "Import file", whole, f"{name}.csv", on_click=remember, type="primary", icon=_ICON
+            f"Download for {importer.NAME}",
+            whole,
+            f"{name}.csv",
+            on_click=remember,
+            type="primary",
+            icon=_ICON,
         )
         if review.pages.in_file.sum() > TRIAL:
             label = f"Trial of {TRIAL} products"
@@ -52,8 +60,13 @@ def show(analysis: Analysis, review: Review) -> None:
             icon=":material/undo:",
         )
     st.caption(f"{importer.HOW_TO_IMPORT} Nothing but the links changes.")
-    if review.downloaded:
+    if review.downloaded and st.session_state.get("shop.taken") == uploads:
         _keep_for_next_time(analysis)
+    elif review.downloaded:
+        st.warning(
+            "A file was already made from an export with these links. If the shop has changed "
+            "since, use **New export** first: an import overwrites links that it cannot see."
+        )
 
 
 def _keep_for_next_time(analysis: Analysis) -> None:

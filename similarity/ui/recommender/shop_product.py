@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from similarity.purchases.settings import Action, Kind
@@ -15,6 +16,7 @@ from similarity.ui.widgets import text
 from similarity.ui.widgets.picker import Options
 
 MOST_SHOWN = 40  # links of one list
+_SINGLE_QUOTES = str.maketrans("“”", "‘’")  # since what is in double ones is shown as code
 MEANINGS: dict[Kind, str] = {
     "together": "What is bought with it.",
     "instead": "What to offer in its place.",
@@ -39,14 +41,7 @@ def show(analysis: Analysis, review: Review) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container(width="stretch", gap="xxsmall", key="reviewed"):
             products.pick("Links of", **analysis.page.bind("reviewed", family))
-        for label, step in ("Previous", -1), ("Next", 1):
-            there = 0 <= place + step < len(products.values)
-            st.button(
-                label,
-                disabled=not there,
-                on_click=analysis.page.change,
-                kwargs={"reviewed": products.values[place + step * there]},
-            )
+        _steps(analysis, review, place)
     about = review.pages.loc[page]
     sold = counted(review.pages.orders[page], analysis.data.purchases.bases[0])
     barred = f" Nothing links to it, as it is {about.barred}." if about.barred else ""
@@ -57,6 +52,18 @@ def show(analysis: Analysis, review: Review) -> None:
     for column, kind in zip(st.columns(2), MEANINGS, strict=True):
         with column.container(border=True):
             _list(analysis, review, kind, page, products)
+
+
+def _steps(analysis: Analysis, review: Review, place: int) -> None:
+    pages = review.best_sellers
+    steps = {"Previous": place - 1, "Next": place + 1}
+    changing = np.flatnonzero(pages.in_file)
+    if review.count("kept"):  # in a later week, most products need no second look
+        steps["Next change"] = min(changing[changing > place], default=-1)
+    for label, to in steps.items():
+        there = 0 <= to < len(pages)
+        chosen = {"reviewed": pages.family.iloc[to if there else place]}
+        st.button(label, disabled=not there, on_click=analysis.page.change, kwargs=chosen)
 
 
 def _options(review: Review) -> Options:
@@ -83,6 +90,7 @@ def _list(analysis: Analysis, review: Review, kind: Kind, page: int, products: O
     links = review.links[(review.links.page == page) & (review.links.kind == kind)]
     if links.empty:
         st.caption("The purchases suggest nothing that is on sale.")
+    links = links.drop_duplicates(["link", "text"])
     for row in links.assign(name=review.named(links)).head(MOST_SHOWN).itertuples():
         _link(row, f"shop.{kind}.{page}.{row.link}.{row.text}", edit)
     if len(links) > MOST_SHOWN:
@@ -111,7 +119,7 @@ def _link(row: Any, key: str, edit: Callable[[int, Action | None], None]) -> Non
                 if row.pinned:
                     st.badge("Pinned", icon=":material/keep:", color="violet")
             if row.why:
-                st.caption(text.literal(row.why))
+                st.caption(text.literal(row.why.translate(_SINGLE_QUOTES)))
         for label, action in actions.items() if row.link >= 0 else ():
             st.button(
                 label, key=f"{key}.{label}", on_click=edit, args=(row.link, action), size="small"

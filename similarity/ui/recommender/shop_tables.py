@@ -14,7 +14,7 @@ MOST_ROWS = 500  # of best-sellers, since every click sends the table again
 def show(analysis: Analysis, review: Review) -> None:
     lists = review.suggestions.importer.LISTS
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader("At a glance", anchor=False, width="stretch")
+        st.subheader("What changes", anchor=False, width="stretch")
         results.download("Every link, with why (Excel)", "links.xlsx", lambda: review.changes)
     kind = analysis.page.choice("glanced", review.kinds, review.kinds[0])
     if len(review.kinds) > 1:
@@ -39,15 +39,20 @@ def _glance(analysis: Analysis, review: Review, kind: Kind) -> None:
         if cells := st.session_state["shop.glance"].selection.cells:
             analysis.page.change(reviewed=shown.family.iloc[cells[0][0]])
 
-    wide = st.column_config.TextColumn
+    if table.empty:
+        st.caption("No product gains or loses one of these.")
+        return
+    counted = f"{analysis.data.purchases.bases[0].capitalize()}s"
     columns = {
-        "name": wide("Product", width=260),
-        "orders": results.number(f"{analysis.data.purchases.bases[0].capitalize()}s", width=70),
-        "added": wide("New", width="large"),
-        "removed": wide("Removed", width="medium"),
-        "staying": wide("Stays", width="medium"),
+        "name": st.column_config.TextColumn("Product", width=200),
+        "orders": results.number(counted, width=60),
     }
-    results.table(shown, columns, key="shop.glance", on_select=chosen, selection_mode="single-cell")
+    names = {"added": "New", "removed": "Removed"}
+    filled = {name: label for name, label in names.items() if (shown[name] != "").any()}
+    for name, label in filled.items():
+        columns[name] = st.column_config.TextColumn(label, width=700 // len(filled))
+    selection = {"key": "shop.glance", "on_select": chosen, "selection_mode": "single-cell"}
+    results.table(shown, columns, row_height=68, **selection)
     some = f"The {MOST_ROWS} best-sellers of {len(table):,}. " if len(table) > MOST_ROWS else ""
     st.caption(f"{some}Select a product to review it above.")
 
@@ -71,7 +76,8 @@ def _left_out(review: Review) -> None:
     table = review.left_out
     if table.empty:
         return
-    opened = st.expander("What is left out, and why", key="shop.left_out", on_change="rerun")
+    label = f"What is left out, and why ({len(table):,})"
+    opened = st.expander(label, key="shop.left_out", on_change="rerun")
     if opened.open:
         with opened:
             causes = table.groupby(["what", "why"], sort=False).size().reset_index(name="products")

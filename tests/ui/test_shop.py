@@ -1,0 +1,39 @@
+"""The Shop tab's questions, and where its edits go."""
+
+from similarity import Edit
+from similarity.ui.state.views import UPLOAD, RecommenderView
+from tests import helpers, shops
+from tests.ui.driving import named, open_tab, press, run, upload, visit, workspace
+
+
+def shop_tab(export):
+    app = upload(visit(), helpers.shop().to_csv(index=False))
+    return open_tab(upload(app, export, "catalogue", "products.csv"), "shop")
+
+
+def offers_a_file(app):
+    return any(button.label.startswith("Download for") for button in app.download_button)
+
+
+def test_having_no_links_is_confirmed_for_one_export_only():
+    export = shops.shopify().export().replace("complementary_products", "other")
+    app = shop_tab(export)
+    assert "no Complementary products column" in app.warning[0].value and not app.metric
+    app = run(named(app.checkbox, "My shop has no complementary products yet").check())
+    assert offers_a_file(app)
+    assert not offers_a_file(upload(app, export + "\n", "catalogue", "products.csv"))
+
+
+def test_a_guessed_encoding_is_confirmed_before_a_file_is_offered():
+    app = shop_tab(shops.shopify().export().replace("Default Title", "Café crème").encode("cp1252"))
+    assert not offers_a_file(app)
+    assert offers_a_file(press(app, "Those letters are right"))
+
+
+def test_an_edit_outlasts_the_orders_and_stays_out_of_the_address():
+    app = shop_tab(shops.woocommerce().export())
+    app = press(run(named(app.selectbox, "Links of").set_value("S0")), "Block")
+    assert set(app.query_params) == {"data", "tab"}
+    app = upload(app, helpers.shop(seed=1).to_csv(index=False), name="later.csv")
+    view = workspace(press(app, "Use only what is new")).view(RecommenderView, UPLOAD)
+    assert view.settings.linking.edits in [(Edit("block", "S0", sku),) for sku in ("S1", "S2")]
