@@ -1,5 +1,7 @@
 """One import file, put through a model of the shop's importer."""
 
+from random import Random
+
 import pytest
 
 from similarity import InputError, Settings, read_catalogue, read_purchases, shop_links
@@ -81,6 +83,25 @@ def test_a_link_that_starts_like_a_formula_makes_no_placeholder():
     review, shop = reviewed(orders("A B"), export), WooCommerce(export)
     assert shop.load(review.file).links()["Mug"] == ["Belt", "Tea"]
     assert shop.load(review.undo).export() == WooCommerce(export).export()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_awkward_skus_survive_an_import_and_its_undoing(seed):
+    random = Random(seed)
+    skus = ["", "A", "007", "-1", "+B", "=C", "@D", "E, F", "Größe\xa01", "G;H", "I J", 'K"']
+    random.shuffle(skus)
+    header = "ID,SKU,Name,Cross-sells\n"
+    shop = WooCommerce(header + "".join(f"{n},,Item {n},\n" for n in range(1, 13)))
+    for product, sku in zip(shop.products.values(), skus, strict=True):
+        product |= {"SKU": sku, "Cross-sells": random.sample(list(shop.products), 2)}
+    export, before, rest = shop.export(), shop.links(), shop.all_else()
+    lines = "".join(f"{n // 4},Item {random.randint(1, 12)}\n" for n in range(80))
+    review = reviewed(read("order,product\n" + lines), export)
+    after = shop.load(review.file).links()
+    assert shop.all_else() == rest and after != before
+    for name, links in after.items():
+        assert links[:2] == before[name] and len(set(links)) == len(links)
+    assert shop.load(review.undo).export() == export
 
 
 def test_without_ids_rows_and_links_go_by_sku():
@@ -183,6 +204,7 @@ def test_substitutes_go_to_upsells_and_related_products():
     ("export", "shop", "message"),
     [
         ("SKU,Name,Cross-sells\nA,Mug,\n", "shopify", "no Handle"),
+        ("SKU,Parent,Cross-sells\nA,MUG,\n", "woocommerce", "only variants"),
         ("SKU,Name\nA,Mug\n", "woocommerce", "wipe the links"),
         ("Handle,Title,Variant SKU\na,Mug,A\n", "shopify", "delete variants"),
         ("Handle,Title,Variant SKU\na,Mug,A\n", "woocommerce", "Shopify's export"),

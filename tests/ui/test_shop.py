@@ -25,7 +25,9 @@ def test_having_no_links_is_confirmed_for_one_export_only():
 
 
 def test_a_guessed_encoding_is_confirmed_before_a_file_is_offered():
-    app = shop_tab(shops.shopify().export().replace("Default Title", "Café crème").encode("cp1252"))
+    app = shop_tab(
+        shops.shopify().export().replace(",Title,Default", ",Größe,Default").encode("cp1252")
+    )
     assert not offers_a_file(app)
     assert offers_a_file(press(app, "Those letters are right"))
 

@@ -147,7 +147,9 @@ def enrich(products: pd.DataFrame, catalogue: Catalogue) -> pd.DataFrame:
 
     # A family of several items is their parent, under its page's name.
     several = both.family.map(varies.groupby(items.family).any()).eq(True)
-    names = both.family.map(catalogue.pages.set_index("family").name).fillna(both.family)
+    names = (
+        both.family.map(catalogue.pages.set_index("family").name).astype("str").fillna(both.family)
+    )
     return both.assign(
         parent=both.parent.mask(several, both.family),
         parent_name=both.parent_name.mask(several, names),

@@ -49,6 +49,8 @@ def importer_for(catalogue: Catalogue, shop: Shop | None = None) -> Importer:
     if shop not in IMPORTERS:
         raise InputError(f"Expected {' or '.join(get_args(Shop))} as the shop, got “{shop}”.")
     IMPORTERS[shop].check(catalogue)
+    if catalogue.pages.empty:
+        raise InputError(f"The catalogue has only variants. {IMPORTERS[shop].HOW_TO_EXPORT}")
     return IMPORTERS[shop]
 
 

@@ -59,7 +59,7 @@ def show(analysis: Analysis, review: Review) -> None:
             on_click="ignore",
             icon=":material/undo:",
         )
-    st.caption(f"{importer.HOW_TO_IMPORT} Nothing but the links changes.")
+    st.caption(importer.HOW_TO_IMPORT)
     if review.downloaded and st.session_state.get("shop.taken") == uploads:
         _keep_for_next_time(analysis)
     elif review.downloaded:
