@@ -7,7 +7,18 @@ from importlib.metadata import version
 
 import psutil
 
-from benchmarks import answers, browser, command, crowd, datasets, documents, engine, quality, shop
+from benchmarks import (
+    answers,
+    browser,
+    command,
+    crowd,
+    datasets,
+    documents,
+    engine,
+    meaning,
+    quality,
+    shop,
+)
 
 PARTS = {
     "engine": engine.run,
@@ -15,6 +26,7 @@ PARTS = {
     "command": command.run,
     "growth": command.growth,
     "documents": documents.run,
+    "meaning": meaning.run,
     "browser": browser.run,
     "crowd": crowd.run,
     "quality": quality.run,

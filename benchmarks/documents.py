@@ -1,16 +1,19 @@
-"""TF-IDF and one document's neighbours, beside scikit-learn."""
+"""TF-IDF and one document's neighbours, beside scikit-learn; and near-duplicates."""
 
+from functools import partial
 from itertools import cycle
+from string import ascii_lowercase
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.neighbors import NearestNeighbors
 
 from benchmarks import datasets
-from benchmarks.measure import race, table
+from benchmarks.measure import race, seconds, table
 from similarity.documents.corpus import Corpus
+from similarity.documents.duplicates import near_duplicates
 from similarity.documents.neighbours import rank
-from similarity.documents.space import Space, Weighting
+from similarity.documents.words import Weighting, WordSpace
 from similarity.vectors import METRICS, Metric
 
 
@@ -18,8 +21,8 @@ def run() -> None:
     texts = datasets.biographies()
     titles = [str(n) for n in range(len(texts))]
 
-    def ours() -> Space:
-        return Space(Corpus.of(titles, texts), Weighting("sklearn", single_characters=False))
+    def ours() -> WordSpace:
+        return WordSpace(Corpus.of(titles, texts), Weighting("sklearn", single_characters=False))
 
     space, vectors = ours(), TfidfVectorizer(norm=None).fit_transform(texts)
     if abs(space.vectors[:, space.idf > 0] - vectors).max() > 1e-9:
@@ -51,3 +54,21 @@ def run() -> None:
         for name, t in times.items()
     ]
     table([f"{len(texts):,} documents, seconds", "scikit-learn", "Similarity", "Lead"], rows)
+    _templates()
+
+
+def _templates() -> None:
+    """Near-duplicates among tickets of random words, a fifth of which are copies of one notice."""
+    random = np.random.default_rng(0)
+    words = np.array(["".join(random.choice(list(ascii_lowercase), 7)) for _ in range(20_000)])
+    rows = []
+    for count in 5_000, 20_000, 80_000:
+        drawn = words[random.zipf(1.2, (count * 4 // 5, 30)) % len(words)]
+        texts = [" ".join(ticket) for ticket in drawn]
+        texts += [
+            f"Your request {10**6 + n} has been closed by our team." for n in range(count // 5)
+        ]
+        space = WordSpace(Corpus.of([str(n) for n in range(count)], texts))
+        largest = int((near_duplicates(space).group == 1).sum())
+        rows.append([count, count // 5, largest, seconds(partial(near_duplicates, space))])
+    table(["Tickets", "Notices", "Largest group", "Near-duplicates, seconds"], rows)

@@ -1,4 +1,4 @@
-"""Nearest documents by TF-IDF, and why Euclidean distance and cosine disagree."""
+"""Documents that are alike in words or in meaning, and why the two metrics disagree."""
 
 import streamlit as st
 
@@ -13,6 +13,7 @@ from similarity.ui.documents import (
     recipient,
     share_dialog,
     source,
+    themes,
     why_alike,
 )
 from similarity.ui.state.views import DocumentsView
@@ -20,11 +21,14 @@ from similarity.ui.widgets import navigation, share
 
 TABS = {
     "nearest": ("Nearest", nearest.show),
-    "compare": ("Compare", compare.show),
     "why": ("Why alike", why_alike.show),
+    "themes": ("Themes", themes.show),
+    "duplicates": ("Near-duplicates", near_duplicates.show),
+}
+TABS_FOR_WORDS = {
+    "compare": ("Compare", compare.show),
     "length": ("Length bias", length_bias.show),
     "audit": ("Corpus audit", corpus_audit.show),
-    "duplicates": ("Near-duplicates", near_duplicates.show),
 }
 
 with shell.opened(DocumentsView) as page:
@@ -36,4 +40,5 @@ with shell.opened(DocumentsView) as page:
     source.show(page)
     search = controls.show(page)
     share.button(corner, lambda: share_dialog.show(search))
-    navigation.tabs(page, TABS, search)
+    by_words = search.data.space.match == "words"
+    navigation.tabs(page, TABS | TABS_FOR_WORDS if by_words else TABS, search)

@@ -24,7 +24,9 @@ with shell.opened(GeometryView) as page:
     shown, guides, unit = staged.shown, page.view.guides, page.view.unit
     share.button(
         corner,
-        lambda: share.as_it_is(page, lambda: report.of_geometry(staged.public, guides, unit)),
+        lambda: share.as_it_is(
+            page, lambda: report.of_geometry(staged.public, guides, unit, staged.alteration)
+        ),
     )
 
     picture, figures = st.columns([3, 2], gap="medium")
@@ -35,6 +37,7 @@ with shell.opened(GeometryView) as page:
             with st.container(horizontal=True):
                 st.metric("Nearest to A by angle", shown.verdict("cosine"))
                 st.metric("Nearest to A by distance", shown.verdict("euclidean"))
+        stage.names(staged)
         st.table(shown.table(), hide_index=True, border="horizontal")
         st.write(staged.lesson)
         stage.sliders(staged)

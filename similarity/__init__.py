@@ -1,6 +1,6 @@
 """Which products sell together and which documents are alike. See docs/python.md."""
 
-from similarity.api import nearest_documents, recommend
+from similarity.api import document_themes, duplicate_documents, nearest_documents, recommend
 from similarity.errors import InputError
 from similarity.purchases.answers.afterwards import afterwards
 from similarity.purchases.answers.bundles import bundle, bundles
@@ -44,6 +44,8 @@ __all__ = [
     "bundles",
     "compare",
     "cosine",
+    "document_themes",
+    "duplicate_documents",
     "euclidean",
     "for_basket",
     "for_customers",

@@ -1,6 +1,6 @@
 """Angles and distances among a few vectors, of which the first is the query."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -79,9 +79,13 @@ class Scene:
     def table(self) -> pd.DataFrame:
         """`pairs`, as it is shown."""
         pairs = self.pairs()
-        shapes = {"cosine": "{:z.5f}", "angle": "{:.2f}°", "distance": "{:.5f}"}
+        shapes: dict[str, Callable[[float], str]] = {
+            "cosine": "{:z.5f}".format,
+            "angle": "{:.2f}°".format,
+            "distance": _distance,
+        }
         for name, shape in shapes.items():
-            pairs[name] = ["undefined" if np.isnan(x) else shape.format(x) for x in pairs[name]]
+            pairs[name] = ["undefined" if np.isnan(x) else shape(x) for x in pairs[name]]
         return pairs.rename(columns=str.capitalize)
 
     def nearest(self, metric: Metric) -> list[int]:
@@ -94,20 +98,51 @@ class Scene:
 
     def verdict(self, metric: Metric) -> str:
         winners = [LETTERS[i] for i in self.nearest(metric)]
-        return " and ".join(winners) + ", about equal" * (len(winners) > 1) or "undefined"
+        if len(winners) > 1:
+            return f"{' and '.join(winners)}, about equal"
+        return winners[0] if winners else "undefined"
 
-    def formulas(self, other: int) -> list[str]:
-        """Both measures between the query and another vector, in LaTeX, with their numbers."""
+    def unit_lesson(self) -> str:
+        """What to say of the vectors once they are on the unit circle."""
+        zeros = [LETTERS[i] for i, point in enumerate(self.points) if not point.any()]
+        if not zeros:
+            return "Every vector now has length 1, so distance depends on the angle alone."
+        return (
+            f"A zero vector ({', '.join(zeros)}) has no direction, so it stays at the origin. "
+            "Any other has been scaled to the unit circle."
+        )
+
+    def formulas(self, other: int) -> list[list[str]]:
+        """Both measures between the query and another vector, each as steps in LaTeX."""
         a, b, name = self.points[0], self.points[other], LETTERS[other]
         products = " + ".join(rf"{_term(x)} \cdot {_term(y)}" for x, y in zip(a, b, strict=True))
-        gaps = " + ".join(f"({x:.4g} - {_term(y)})^2" for x, y in zip(a, b, strict=True))
-        lengths = rf"{np.linalg.norm(a):.4g} \cdot {np.linalg.norm(b):.4g}"
-        value = f"{cosine(a, b):.5f}" if a.any() and b.any() else r"\text{undefined}"
-        return [
-            rf"\cos(A, {name}) = \frac{{A \cdot {name}}}{{|A|\,|{name}|}} "
-            rf"= \frac{{{products}}}{{{lengths}}} = {value}",
-            rf"d(A, {name}) = \sqrt{{{gaps}}} = {euclidean(a, b):.5f}",
+        gaps = " + ".join(f"({readable(x)} - {_term(y)})^2" for x, y in zip(a, b, strict=True))
+        if len(a) > 2:  # three subtractions would be wider than a phone
+            gaps = " + ".join(f"{readable(gap)}^2" for gap in np.abs(a - b))
+        lengths = rf"{readable(euclidean(a, 0 * a))} \cdot {readable(euclidean(b, 0 * b))}"
+        value = f"{cosine(a, b):z.5f}" if a.any() and b.any() else r"\text{undefined}"
+        by_angle = [
+            rf"= \frac{{A \cdot {name}}}{{|A| \cdot |{name}|}}",
+            rf"= \frac{{{products}}}{{{lengths}}}",
+            f"= {value}",
         ]
+        by_distance = [rf"= \sqrt{{{gaps}}}", f"= {_distance(euclidean(a, b))}"]
+        return [
+            [start, *(step.replace(",", "{,}") for step in steps)]
+            for start, steps in ((rf"\cos(A, {name})", by_angle), (f"d(A, {name})", by_distance))
+        ]
+
+
+def readable(number: float, digits: int = 4) -> str:
+    """To so many significant digits, or whole if it is larger, and never with an exponent."""
+    if abs(number) >= 1000:
+        return f"{number:,.0f}"
+    return np.format_float_positional(round(number, 12) + 0.0, digits, fractional=False, trim="-")
+
+
+def located(point: Points) -> str:
+    """Its commas part the coordinates, so none marks thousands."""
+    return f"({', '.join(readable(x, 6).replace(',', '') for x in point)})"
 
 
 def angle(a: Points, b: Points) -> float:
@@ -142,4 +177,8 @@ def place(vectors: Matrix) -> Points:
 
 
 def _term(number: float) -> str:
-    return f"({number:.4g})" if number < 0 else f"{number:.4g}"
+    return f"({readable(number)})" if number < 0 else readable(number)
+
+
+def _distance(number: float) -> str:
+    return f"{number:.5f}" if number < 1000 else f"{number:,.2f}"

@@ -1,10 +1,12 @@
+import os
 from pathlib import Path
 
 import fsspec
 import pytest
 from hypothesis import settings
 
-from similarity import read_purchases
+from similarity import InputError, read_purchases
+from similarity.documents import model
 from tests.servers import free_ports, program, running
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -35,6 +37,17 @@ def public_file():
 @pytest.fixture(scope="session")
 def online_retail(public_file):
     return read_purchases(public_file("online_retail.csv.gz"))
+
+
+@pytest.fixture(scope="session")
+def sentence_model():
+    """The real one, which is downloaded once. CI fails without it."""
+    try:
+        return model.load()
+    except InputError as error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(str(error))
 
 
 @pytest.fixture(scope="session")

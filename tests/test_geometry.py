@@ -48,13 +48,22 @@ def test_stretching_flips_the_nearest_and_moves_no_cosine():
 def test_a_zero_vector_is_undefined():
     scene = Scene(np.array([[0.0, 0], [3, 4], [0, 1]]))
     assert scene.table().values[0].tolist() == ["A–B", "undefined", "undefined", "5.00000"]
-    assert scene.verdict("cosine") == "undefined" and "undefined" in scene.formulas(1)[0]
+    assert scene.verdict("cosine") == "undefined" and "undefined" in scene.formulas(1)[0][-1]
+    assert "length 1" not in scene.unit_lesson() and "(A)" in scene.unit_lesson()
+    assert "length 1" in preset("ray").unit_lesson()
 
 
 def test_formulas_hold_the_live_numbers():
-    by_angle, by_distance = Scene(np.array([[1.0, 0], [3, -4]])).formulas(1)
+    by_angle, by_distance = map(" ".join, Scene(np.array([[1.0, 0], [3, -4]])).formulas(1))
     assert by_angle.endswith(r"\frac{1 \cdot 3 + 0 \cdot (-4)}{1 \cdot 5} = 0.60000")
     assert by_distance.endswith(r"\sqrt{(1 - 3)^2 + (0 - (-4))^2} = 4.47214")
+
+
+def test_large_numbers_read_as_numbers():
+    scene = Scene(np.array([[30000.0, 0.00002], [0, 40000]]))
+    assert scene.table().Distance[0] == "50,000.00"
+    assert scene.formulas(1)[1][1] == r"= \sqrt{(30{,}000 - 0)^2 + (0.00002 - 40{,}000)^2}"
+    assert "50,000" in [trace.text[0] for trace in figure(scene).data if trace.mode == "text"]
 
 
 @given(arrays(float, st.tuples(st.integers(2, 3), st.integers(1, 9)), elements=st.integers(-3, 9)))

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from similarity.charts.theme import COLOUR, DASH, NEUTRAL, QUERY, literal
-from similarity.geometry import LETTERS, Points, Scene, angle, arc
+from similarity.charts.theme import COLOUR, DASH, NEUTRAL, QUERY
+from similarity.geometry import LETTERS, Points, Scene, angle, arc, readable
 from similarity.vectors import euclidean
 
 Frame = tuple[float, float, float, float]  # left, right, bottom, top
+_IN_FULL: dict[str, Any] = {"exponentformat": "none", "separatethousands": True}
 
 
 def figure(
@@ -36,7 +37,7 @@ def figure(
         )
         middle, inside = (a + b) / 2, points.sum(axis=0) / 3
         side = _side(a - b, middle - inside)
-        traces.append(_label(middle, f"{euclidean(a, b):.3g}", COLOUR["euclidean"], side))
+        traces.append(_label(middle, readable(euclidean(a, b), 3), COLOUR["euclidean"], side))
         if a.any() and b.any():
             sweep = arc(
                 a, b, (0.75, 0.5, 0.28)[n if len(points) > 2 else 2] * min(lengths[lengths > 0])
@@ -65,14 +66,10 @@ def figure(
             }
             arrow.update(mode="lines+markers", marker=head)
         traces.append(arrow)
-    names = [
-        letter if name == letter else f"{letter}: {literal(name, 30)}"
-        for letter, name in zip(LETTERS, scene.names, strict=False)
-    ]
     handle = {"size": 28 if flat else 6, "color": colours, "opacity": 0.25 if flat else 1}
     tips = {
         "mode": "markers+text",
-        "text": names[: len(points)],
+        "text": list(LETTERS[: len(points)]),
         "textposition": [_away_from_nearest(points, i) for i in range(len(points))],
         "textfont": {"size": 15},
     }
@@ -88,17 +85,19 @@ def figure(
         np.vstack([points, [[1, 1], [-1, -1]]]) if unit and flat else points
     )
     axis = {"fixedrange": True, "showgrid": True, "zeroline": True, "zerolinecolor": NEUTRAL}
+    axis |= _IN_FULL
     if flat:
         layout |= {"dragmode": False, "xaxis": axis | {"range": [left, right]}}
         layout["yaxis"] = axis | {"range": [bottom, top], "scaleanchor": "x"}
     else:
         reach = {"range": [points.min(initial=0) * 1.1, points.max() * 1.1], "title": ""}
+        reach |= _IN_FULL
         layout["scene"] = {
             "aspectmode": "cube",
             "xaxis": reach,
             "yaxis": reach,
             "zaxis": reach,
-            "camera": {"eye": {"x": 1.5, "y": -1.4, "z": 0.7}, "center": {"z": -0.15}},
+            "camera": {"eye": {"x": 1.8, "y": -1.7, "z": 0.85}, "center": {"z": -0.15}},
         }
     return go.Figure(traces, layout)
 
@@ -114,8 +113,8 @@ def _guides(scene: Scene) -> list[Any]:
     query = scene.points[0]
     radius = euclidean(query, scene.points[scene.nearest("euclidean")[0]])
     shapes = [("euclidean", "As near by distance", _circle(query, radius))]
-    for nearest in scene.nearest("cosine")[:1]:
-        half = np.radians(angle(query, scene.points[nearest]))
+    if nearest := scene.nearest("cosine"):
+        half = np.radians(angle(query, scene.points[nearest[0]]))
         turns = np.arctan2(query[1], query[0]) + np.linspace(-half, half, 60)
         rim = 20 * np.abs(scene.points).max() * np.column_stack([np.cos(turns), np.sin(turns)])
         shapes.append(("cosine", "As near by angle", np.vstack([[0, 0], rim, [0, 0]])))

@@ -26,13 +26,13 @@ class Counts:
     words: NDArray[np.int64]  # each document's length
 
 
-def count_terms(texts: Sequence[str]) -> Counts:
+def count_terms(texts: Sequence[str], contractions: bool = True) -> Counts:
     sizes = np.array([len(text) for text in texts], dtype=float)
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         batches = list(pool.map(lambda part: _cut(texts[part]), chunks(sizes, BATCH)))
         pieces = pa.chunked_array([distinct for distinct, _ in batches]).dictionary_encode()
         distinct = pieces.combine_chunks()
-        by_piece, terms, lengths = _tokenise(distinct.dictionary)
+        by_piece, terms, lengths = _tokenise(distinct.dictionary, contractions)
         starts = np.cumsum([0, *(len(own) for own, _ in batches)])
 
         def count(batch: int) -> tuple[Matrix, NDArray[np.int64]]:
@@ -53,12 +53,12 @@ def _cut(texts: Sequence[str]) -> tuple[Any, Matrix]:
     return pieces.dictionary, Matrix(used, shape=(len(texts), len(pieces.dictionary)))
 
 
-def _tokenise(pieces: Any) -> tuple[Matrix, Any, NDArray[np.int64]]:
+def _tokenise(pieces: Any, contractions: bool) -> tuple[Matrix, Any, NDArray[np.int64]]:
     """A pieces × terms matrix, the sorted terms, and each piece's length in words."""
     bare = pc.ascii_trim(pieces, string.punctuation.replace("_", ""))
     simple = np.asarray(pc.ascii_is_alnum(bare))  # most pieces are one word and its punctuation
     others = pieces.filter(~simple).to_pylist()
-    found = [tokens.terms(piece) for piece in others]
+    found = [tokens.terms(piece, contractions) for piece in others]
     flat = pa.array(list(chain.from_iterable(found)), pa.string())
     encoded = pa.concat_arrays([bare.filter(simple), flat]).dictionary_encode()
     order = pc.sort_indices(encoded.dictionary).to_numpy()

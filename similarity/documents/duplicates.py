@@ -1,4 +1,4 @@
-"""Groups of near-duplicates: documents joined by chains of cosines at or above a threshold."""
+"""Groups of near-duplicates: copies of a template, and chains of cosines above a threshold."""
 
 from collections.abc import Iterator
 
@@ -7,42 +7,49 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from similarity.documents.space import Space
+from similarity.documents.space import Match, Space
+from similarity.documents.templates import first_copies
 from similarity.errors import InputError
-from similarity.vectors import Index, Matrix, Progress, chunks, sum_squares, unit_rows, with_values
+from similarity.vectors import (
+    Matrix,
+    Progress,
+    chunks,
+    pattern,
+    sum_squares,
+    unit_rows,
+    with_values,
+)
 
+THRESHOLDS: dict[Match, float] = {"words": 0.9, "meaning": 0.95}
 TOLERANCE = 1e-12
-BLOCK = 4e6  # multiplications at a time
+DENSE_TOLERANCE = 1e-5  # embeddings are float32
+BLOCK = 4e6  # multiplications, or dense cosines, at a time
 
-Links = tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.float64]]
+Positions = NDArray[np.intp]
+Links = tuple[Positions, Positions, NDArray[np.float64]]
 
 
 def near_duplicates(
-    space: Space, threshold: float = 0.9, progress: Progress | None = None
+    space: Space, threshold: float | None = None, progress: Progress | None = None
 ) -> pd.DataFrame:
-    """`group, title, words, cosine_to_first, weakest_link`, with the largest group first.
+    """`group, title, words, cosine_to_first, weakest_link`, and any `id`. Largest group first.
 
     The weakest link is the highest threshold at which the group would still hold together.
+    Copies of a template hold together at any, and only the first is compared with the others.
     """
+    threshold = THRESHOLDS[space.match] if threshold is None else threshold
     if not 0 < threshold <= 1:
         raise InputError(f"Expected a threshold above 0 and at most 1, got {threshold}.")
     units, count = unit_rows(space.vectors), len(space.titles)
-    first = (
-        pd.Series(np.arange(count))
-        .groupby(pd.factorize(pd.Series(space.texts))[0])
-        .transform("first")
-        .to_numpy()
-    )
-    originals, copies = (
-        np.flatnonzero(first == np.arange(count)),
-        np.flatnonzero(first != np.arange(count)),
-    )
+    first = first_copies(space.texts)
+    copies = np.flatnonzero(first != np.arange(count))
+    search = _sparse_links if space.match == "words" else _dense_links
 
     # Keep only the strongest links that hold each group together. Costs are 2 - cosine, never 0.
     forest = Matrix((np.ones(len(copies)), (first[copies], copies)), shape=(count, count))
-    for a, b, cosines in _links(units[originals], space.frequency, threshold, progress):
+    for a, b, cosines in search(units, first, threshold, progress):
         if len(a):
-            found = Matrix((2 - cosines, (originals[a], originals[b])), shape=forest.shape)
+            found = Matrix((2 - cosines, (a, b)), shape=forest.shape)
             forest = sparse.csgraph.minimum_spanning_tree(forest + found)
     labels = sparse.csgraph.connected_components(forest, directed=False)[1]
     edges = forest.tocoo()
@@ -61,36 +68,61 @@ def near_duplicates(
             "words": space.words[rows],
             "cosine_to_first": _cosines(units, rows, members["first"].to_numpy()),
             "weakest_link": members.label.map(weakest).to_numpy(),
+            **space.identifiers(rows),
         }
     )
 
 
-def _links(
-    units: Matrix, frequency: NDArray[np.intp], threshold: float, progress: Progress | None
+def _sparse_links(
+    units: Matrix, first: Positions, threshold: float, progress: Progress | None
 ) -> Iterator[Links]:
     """Every pair at or above the threshold, without comparing every pair.
 
     Each unit vector is cut into its rare terms and a tail of common ones. The tail of the one that
     is cut earlier can add no more than its length, so the rare terms must supply the rest.
     """
+    frequency = np.bincount(units.indices, minlength=units.shape[1])
     ordered = units[:, np.argsort(-frequency, kind="stable")]
     ordered.sort_indices()
     running = np.append(0, np.cumsum(ordered.data**2))
     within = running[1:] - np.repeat(running[ordered.indptr[:-1]], np.diff(ordered.indptr))
     in_tail = within <= (0.75 * threshold) ** 2
     tail = np.sqrt(sum_squares(with_values(ordered, ordered.data * in_tail)))
-    rare = Index(with_values(ordered, ordered.data * ~in_tail)).rows
-    blocks = chunks(rare.work, BLOCK)
+    rare = with_values(ordered, ordered.data * ~in_tail).copy()
+    rare.eliminate_zeros()
+    originals, columns = np.unique(first), rare.T.tocsr()
+    blocks = chunks(pattern(rare[originals]) @ np.diff(columns.indptr), BLOCK)
     for done, block in enumerate(blocks):
         if progress:
             progress(done / len(blocks))
-        partial = (rare.matrix[block] @ rare.columns).tocoo()
-        a, b = partial.row + block.start, partial.col
-        likely = (a < b) & (partial.data + np.maximum(tail[a], tail[b]) >= threshold - TOLERANCE)
-        a, b = a[likely].astype(np.intp), b[likely].astype(np.intp)
+        partial = (rare[originals[block]] @ columns).tocoo()
+        a, b = originals[block][partial.row], partial.col.astype(np.intp)
+        reach = partial.data + np.maximum(tail[a], tail[b])
+        likely = _is_new(a, b, first) & (reach >= threshold - TOLERANCE)
+        a, b = a[likely], b[likely]
         cosines = _cosines(units, a, b)
         linked = cosines >= threshold - TOLERANCE
         yield a[linked], b[linked], cosines[linked]
+
+
+def _dense_links(
+    units: Matrix, first: Positions, threshold: float, progress: Progress | None
+) -> Iterator[Links]:
+    values, originals = units.astype(np.float32).toarray(), np.unique(first)
+    step = max(int(BLOCK) // len(values), 1)
+    for start in range(0, len(originals), step):
+        if progress:
+            progress(start / len(originals))
+        block = originals[start : start + step]
+        cosines = values[block] @ values.T
+        places, b = np.nonzero(cosines >= threshold - DENSE_TOLERANCE)
+        new = _is_new(block[places], b, first)
+        yield block[places][new], b[new], cosines[places, b][new].clip(max=1).astype(np.float64)
+
+
+def _is_new(a: Positions, b: Positions, first: Positions) -> NDArray[np.bool_]:
+    """Of pairs of an original and any document: not one template, nor seen the other way round."""
+    return np.asarray((first[b] != a) & ((a < b) | (first[b] != b)))
 
 
 def _cosines(units: Matrix, a: NDArray[np.intp], b: NDArray[np.intp]) -> NDArray[np.float64]:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from similarity.documents.neighbours import nearest_rows
 from similarity.documents.space import Space
 from similarity.vectors import METRICS, Index, Metric
 
@@ -18,12 +19,13 @@ class LengthView:
     corpus: Lengths
     neighbours: dict[Metric, Lengths]
     query: int
+    agree: bool = False  # whether the two lists are one
 
     @classmethod
     def of(cls, corpus: Lengths, lists: dict[Metric, pd.DataFrame], query: int) -> "LengthView":
-        return cls(
-            corpus, {metric: table.words.to_numpy() for metric, table in lists.items()}, query
-        )
+        lengths = {metric: table.words.to_numpy() for metric, table in lists.items()}
+        agree = lists["cosine"].title.tolist() == lists["euclidean"].title.tolist()
+        return cls(corpus, lengths, query, agree)
 
     def histogram(self, bins: int = 24) -> pd.DataFrame:
         """`group, start, end, share` on shared bins, which grow by a ratio: lengths are skewed."""
@@ -48,10 +50,13 @@ class LengthView:
 
     def sentence(self) -> str:
         by_angle, by_distance = (self.neighbours[metric].mean() for metric in METRICS)
+        lengths = (
+            f"The query has {self.query:,} words and the corpus averages {self.corpus.mean():,.0f}."
+        )
+        if self.agree:
+            return f"{lengths} Both metrics give one list, which averages {by_angle:,.0f} words."
         facts = (
-            f"The query has {self.query:,} words and the corpus averages "
-            f"{self.corpus.mean():,.0f}. "
-            f"Its Euclidean neighbours average {by_distance:,.0f} words, "
+            f"{lengths} Its Euclidean neighbours average {by_distance:,.0f} words, "
             f"and its cosine neighbours {by_angle:,.0f}"
         )
         if by_distance < 0.8 * by_angle:
@@ -65,7 +70,7 @@ class LengthView:
 class Audit:
     documents: int  # how many were audited
     sampled: bool
-    median_words: float
+    median_words: float  # of those documents, not of their neighbours
     summary: pd.DataFrame  # by metric: median_words, shorter_than_query, never_retrieved
     hubs: dict[Metric, pd.DataFrame]  # title, lists, words
 
@@ -77,7 +82,7 @@ def audit(space: Space, top: int = 10) -> Audit:
     index, words = Index(space.vectors[rows]), space.words[rows]
     summary, hubs = {}, {}
     for metric in METRICS:
-        found = index.top_k(min(top, len(rows)), metric).indices
+        found = nearest_rows(index, metric, space.normalised, top).indices
         query, neighbour = np.nonzero(found >= 0)[0], found[found >= 0]
         lists = np.bincount(neighbour, minlength=len(rows))
         summary[metric] = {

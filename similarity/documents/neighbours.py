@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from similarity.documents.space import Query, Space
 from similarity.errors import InputError
-from similarity.vectors import METRICS, Metric, Progress, best
+from similarity.vectors import METRICS, Index, Metric, Neighbours, Progress, best
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +18,7 @@ class Ranked:
     space: Space
     distances: NDArray[np.float64]
     scores: NDArray[np.float64]  # higher is nearer
-    candidates: NDArray[np.intp]  # not the query, and by cosine none with no word in common
+    candidates: NDArray[np.intp]  # not the query, and by angle none with nothing in common
 
     def rows(self, top: int) -> NDArray[np.intp]:
         return self.candidates[best(self.scores[self.candidates], self.candidates, top)]
@@ -31,6 +31,7 @@ class Ranked:
                 "title": [self.space.titles[row] for row in rows],
                 "distance": self.distances[rows],
                 "words": self.space.words[rows],
+                **self.space.identifiers(rows),
             }
         )
 
@@ -45,28 +46,58 @@ def rank(space: Space, query: Query, metric: Metric) -> Ranked:
     if query.row is not None and not space.connected[query.row]:
         raise InputError(f"“{query.title}” has no word in common with any other document.")
     others = np.arange(len(space.titles)) != query.row
-    if metric == "cosine":
-        cosines = space.index.cosines(query.vector)
-        return Ranked(space, 1 - cosines, cosines, np.flatnonzero(others & (cosines > 0)))
-    distances = space.index.distances(query.vector)
-    return Ranked(space, distances, -(distances**2), np.flatnonzero(others))
+    if metric == "euclidean" and not space.normalised:
+        distances = space.index.distances(query.vector)
+        return Ranked(space, distances, -(distances**2), np.flatnonzero(others))
+    cosines = space.index.cosines(query.vector)
+    return Ranked(
+        space, _distances(cosines, metric), cosines, np.flatnonzero(others & (cosines > 0))
+    )
 
 
 def all_neighbours(
     space: Space, metric: Metric, top: int = 10, progress: Progress | None = None
 ) -> pd.DataFrame:
-    """`query, rank, title, distance, words` for each document that shares a word with another."""
+    """`query, rank, title, distance, words` for each document that is like another at all.
+
+    Where the documents have identifiers, `query_id` and `id` follow.
+    """
     queries = np.flatnonzero(space.connected)
-    found = space.index.top_k(min(top, len(space.titles)), metric, rows=queries, progress=progress)
+    found = nearest_rows(space.index, metric, space.normalised, top, queries, progress)
     filled = found.indices >= 0
     place, position = np.nonzero(filled)
-    titles, scores = pd.array(space.titles, dtype="str"), found.scores[filled]
+    titles, rows = pd.array(space.titles, dtype="str"), found.indices[filled]
     return pd.DataFrame(
         {
             "query": titles.take(queries[place]),
             "rank": position + 1,
-            "title": titles.take(found.indices[filled]),
-            "distance": 1 - scores if metric == "cosine" else scores,
-            "words": space.words[found.indices[filled]],
+            "title": titles.take(rows),
+            "distance": found.scores[filled],
+            "words": space.words[rows],
+            **space.identifiers(queries[place], "query_id"),
+            **space.identifiers(rows),
         }
     )
+
+
+def nearest_rows(
+    index: Index,
+    metric: Metric,
+    normalised: bool,
+    top: int,
+    queries: NDArray[np.intp] | None = None,
+    progress: Progress | None = None,
+) -> Neighbours:
+    """With distances for scores. Unit vectors have one ranking, which is the cosine's."""
+    ranked_by: Metric = "cosine" if normalised and metric == "euclidean" else metric
+    found = index.top_k(min(top, len(index)), ranked_by, rows=queries, progress=progress)
+    if ranked_by == "euclidean":
+        return found
+    return Neighbours(
+        np.where(found.scores > 0, found.indices, -1), _distances(found.scores, metric)
+    )
+
+
+def _distances(cosines: NDArray[np.float64], metric: Metric) -> NDArray[np.float64]:
+    """Between unit vectors, d² = 2(1 - cos)."""
+    return 1 - cosines if metric == "cosine" else np.sqrt(2 * (1 - cosines))

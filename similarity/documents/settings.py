@@ -4,7 +4,9 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from similarity.documents.space import Weighting
+from similarity.documents.space import Match
+from similarity.documents.themes import MOST
+from similarity.documents.words import Weighting
 from similarity.sections import Section
 from similarity.tables import FileOptions
 
@@ -15,9 +17,13 @@ class CorpusReading(Section, frozen=True):
     file: FileOptions = FileOptions()
     title: str | None = None  # the column, or "" to number the documents
     text: tuple[str, ...] = ()
+    identifier: str | None = None  # the column, or "" for none
 
 
 class DocumentSettings(Section, frozen=True):
     top: Annotated[int, Meta(ge=1, le=100)] = 10
     reading: CorpusReading = CorpusReading()
     weighting: Weighting = Weighting()
+    match: Match = "words"
+    keep_boilerplate: bool = False
+    themes: Annotated[int, Meta(ge=1, le=MOST)] | None = None  # None for as many as suit

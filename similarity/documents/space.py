@@ -1,46 +1,27 @@
-"""Documents as TF-IDF vectors: term counts times IDF, and not normalised unless asked."""
+"""Documents as the rows of a matrix, whether the columns stand for words or for meaning."""
 
+import textwrap
+from abc import ABC, abstractmethod
 from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
+import pandas as pd
 from numpy.typing import NDArray
 
-from similarity.documents import tokens
+from similarity.documents.boilerplate import unsigned
 from similarity.documents.corpus import Corpus
+from similarity.documents.passages import sentences
 from similarity.errors import InputError
 from similarity.tables import listed, tidy
-from similarity.vectors import Index, Matrix, unit_rows, with_values
+from similarity.vectors import Index, Matrix
 
-Idf = Literal["plus-one", "classic", "sklearn"]
-FORMULAS: dict[Idf, str] = {
-    "plus-one": "ln((N + 1) / df)",
-    "classic": "ln(N / df)",
-    "sklearn": "ln((N + 1) / (df + 1)) + 1",
-}
-
-
-@dataclass(frozen=True)
-class Weighting:
-    """The default IDF needs no stop list, and stays positive for a word in every text."""
-
-    idf: Idf = "plus-one"
-    stop_words: bool = False  # leave out scikit-learn's English list
-    single_characters: bool = True  # keep words such as the C of vitamin C
-    normalise: bool = False
-
-    def in_words(self) -> str:
-        parts = [
-            f"{'Normalised' if self.normalise else 'Unnormalised'} TF-IDF",
-            f"IDF {FORMULAS[self.idf]}",
-        ]
-        parts += ["no English stop words"] * self.stop_words
-        parts += ["no one-character words"] * (not self.single_characters)
-        return "; ".join(parts) + "."
+Match = Literal["words", "meaning"]
+MATCHES: tuple[Match, ...] = ("words", "meaning")
+EXCERPT = 120  # characters
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,38 +31,46 @@ class Query:
     words: int
     vector: Matrix
     row: int | None = None  # None for a text from outside the corpus
-    unknown: tuple[str, ...] = ()  # its words that no document has
+    notes: tuple[str, ...] = ()  # what may have been missed in it
 
 
-class Space:
-    """The documents that have a word that counts. The titles of the rest are in `blank`."""
+class Space(ABC):
+    """The `live` documents of a corpus. The titles of the rest are in `blank`."""
 
-    def __init__(self, corpus: Corpus, weighting: Weighting = Weighting()) -> None:
-        self.weighting, self.terms = weighting, corpus.counts.terms
-        counts = corpus.counts.matrix
-        self.frequency = np.bincount(counts.indices, minlength=counts.shape[1])
-        self.idf = _idf(
-            self.frequency, int(np.count_nonzero(np.diff(counts.indptr))), weighting.idf
-        )
-        if weighting.stop_words:
-            from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+    match: Match
+    lacking: str  # what the rest have, such as "no word that counts"
 
-            self.idf[np.asarray(pc.is_in(self.terms, pa.array(ENGLISH_STOP_WORDS)))] = 0
-        if not weighting.single_characters:
-            self.idf[np.asarray(pc.utf8_length(self.terms)) == 1] = 0
-        vectors = self._weighted(counts)
-        live = np.diff(vectors.indptr) > 0
+    def __init__(
+        self,
+        corpus: Corpus,
+        vectors: Matrix,
+        live: NDArray[np.bool_],
+        words: NDArray[np.int64],
+        normalised: bool,
+    ) -> None:
         if live.sum() < 2:
             raise InputError(
-                "It takes two documents with words to compare, "
-                f"and there are {live.sum()} (of {len(live):,})."
+                f"It takes two documents to compare, and of these {len(live):,}, "
+                f"{(~live).sum():,} have {self.lacking}."
             )
+        rows = np.flatnonzero(live)
         self.index = Index(vectors if live.all() else vectors[live])
+        self.normalised = normalised  # whether every vector has length 1
+        self.left_out: Counter[str] = Counter()  # sentences that count for nothing, as boilerplate
         self.blank = [corpus.titles[row] for row in np.flatnonzero(~live)]
-        self.titles = [corpus.titles[row] for row in np.flatnonzero(live)]
-        self.texts = [corpus.texts[row] for row in np.flatnonzero(live)]
-        self.words = corpus.counts.words[live]
-        self._rows = {title: row for row, title in enumerate(self.titles)}
+        self.titles = [corpus.titles[row] for row in rows]
+        self.texts = [corpus.texts[row] for row in rows]
+        self.ids = [corpus.ids[row] for row in rows] if corpus.ids else []
+        self.words = words[live]
+        self.rows = {title: row for row, title in enumerate(self.titles)}
+
+    @abstractmethod
+    def pasted(self, text: str) -> Query:
+        """Any text as a query."""
+
+    @abstractmethod
+    def method(self) -> dict[str, Any]:
+        """How the vectors were made, as a snapshot records it."""
 
     @property
     def vectors(self) -> Matrix:
@@ -89,53 +78,52 @@ class Space:
 
     @cached_property
     def connected(self) -> NDArray[np.bool_]:
-        """Which documents have a word in common with another."""
-        common = (self.frequency > 1)[self.vectors.indices]
-        return np.logical_or.reduceat(common, self.vectors.indptr[:-1])
+        """Which documents have anything in common with another."""
+        return np.ones(len(self.titles), bool)
+
+    def notes(self) -> list[str]:
+        if not self.blank:
+            return []
+        return [f"Left out, having {self.lacking} ({len(self.blank):,}): {listed(self.blank, 5)}."]
 
     def document(self, title: str) -> Query:
-        """The document with this title, in any letter case."""
-        title = " ".join(tidy(title).split())
+        """The document with this title, in any letter case, or with this identifier."""
+        row = self._find(" ".join(tidy(title).split()))
+        return Query(
+            self.titles[row], self.texts[row], int(self.words[row]), self.vectors[[row]], row
+        )
+
+    def identifiers(self, rows: NDArray[np.intp], name: str = "id") -> dict[str, Any]:
+        """A column for a table of results, or none if the documents have no identifiers."""
+        return {name: pd.array(self.ids, dtype="str").take(rows)} if self.ids else {}
+
+    def excerpt(self, row: int) -> str:
+        return excerpt(self.titles[row], self.texts[row], self.left_out)
+
+    def with_excerpts(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A table of results, with a piece of each title's text as `excerpt`."""
+        excerpts = {title: self.excerpt(self.rows[title]) for title in table.title.unique()}
+        return table.assign(excerpt=table.title.map(excerpts))
+
+    def _find(self, title: str) -> int:
+        if title in self.rows:
+            return self.rows[title]
         if title in self.blank:
-            raise InputError(f"“{title}” has no word that counts, so nothing is near it.")
-        if title not in self._rows:
-            alike = [t for t in self.titles if title.casefold() in t.casefold()]
-            same = [t for t in alike if t.casefold() == title.casefold()]
-            if len(same) != 1:
-                hint = f" Give one of {listed(alike, 5)}." if alike else ""
-                raise InputError(f"No single document is called “{title}”.{hint}")
-            title = same[0]
-        row = self._rows[title]
-        return Query(title, self.texts[row], int(self.words[row]), self.vectors[[row]], row)
-
-    def pasted(self, text: str) -> Query:
-        """Any text, weighted as the corpus is."""
-        counted = Counter(tokens.terms(text := tidy(text)))
-        found = (
-            pc.index_in(pa.array(list(counted), pa.string()), self.terms).fill_null(-1).to_numpy()
-        )
-        known = found >= 0
-        cells = (
-            np.array(list(counted.values()))[known],
-            (np.zeros(known.sum(), np.int32), found[known]),
-        )
-        vector = self._weighted(Matrix(cells, shape=(1, len(self.terms))))
-        if not vector.nnz:
-            raise InputError("The corpus knows no word of that text, so nothing is near it.")
-        unknown = tuple(term for term, ok in zip(counted, known, strict=True) if not ok)
-        return Query("Your text", text, tokens.length(text), vector, None, unknown)
-
-    def _weighted(self, counts: Matrix) -> Matrix:
-        vectors = with_values(counts, counts.data * self.idf[counts.indices])
-        if not vectors.data.all():
-            vectors = vectors.copy()
-            vectors.eliminate_zeros()
-        return unit_rows(vectors) if self.weighting.normalise else vectors
+            raise InputError(f"“{title}” has {self.lacking}, so nothing is near it.")
+        if self.ids.count(title) == 1:
+            return self.ids.index(title)
+        alike = [t for t in self.titles if title.casefold() in t.casefold()]
+        same = [t for t in alike if t.casefold() == title.casefold()]
+        if len(same) != 1:
+            hint = f" Give one of {listed(alike, 5)}." if alike else ""
+            raise InputError(f"No single document is called “{title}”.{hint}")
+        return self.rows[same[0]]
 
 
-def _idf(frequency: NDArray[np.intp], documents: int, formula: Idf) -> NDArray[np.float64]:
-    if formula not in FORMULAS:
-        raise InputError(f"Expected the IDF formula {listed(list(FORMULAS))}, got {formula!r}.")
-    if formula == "sklearn":
-        return np.log((documents + 1) / (frequency + 1)) + 1
-    return np.log((documents + (formula == "plus-one")) / frequency)
+def excerpt(title: str, text: str, left_out: Container[str] = ()) -> str:
+    """How a text begins, without its boilerplate or a subject line that the title already shows."""
+    subject, _, rest = text.partition("\n\n")
+    body = rest if rest and title.startswith(subject) else text
+    parts = unsigned(sentences(body[: 8 * EXCERPT]))
+    line = " ".join([part for part in parts if part not in left_out] or parts)
+    return line if len(line) <= EXCERPT else textwrap.wrap(line, EXCERPT)[0] + "…"

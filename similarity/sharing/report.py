@@ -7,7 +7,7 @@ import jinja2
 from markupsafe import Markup
 
 from similarity.charts import theme, vectors
-from similarity.geometry import LETTERS, Scene
+from similarity.geometry import LETTERS, Scene, located
 from similarity.purchases.answers import evidence
 from similarity.sharing.documents import contents as documents
 from similarity.sharing.purchases import contents
@@ -31,19 +31,25 @@ def of_purchases(snapshot: Snapshot, product: str) -> bytes:
 
 def of_documents(snapshot: Snapshot, title: str) -> bytes:
     tables, lengths = documents.neighbours_in(snapshot, title)
+    by_words = "weighting" in snapshot.about
     shares = lengths.histogram().pivot(index=["start", "end"], columns="group", values="share")
     return _render(
         "documents",
         title=f"Documents nearest to {title}",
         settings=documents.settings_in(snapshot),
-        tables={metric: table.to_dict("records") for metric, table in tables.items()},
+        tables={
+            metric: table.to_dict("records")
+            for metric, table in tables.items()
+            if by_words or metric == "cosine"
+        },
+        by_words=by_words,
         sentence=lengths.sentence(),
         bins=shares.reset_index().to_dict("records"),
         tallest=shares.max(axis=None),
     )
 
 
-def of_geometry(scene: Scene, guides: bool = False, unit: bool = False) -> bytes:
+def of_geometry(scene: Scene, guides: bool = False, unit: bool = False, note: str = "") -> bytes:
     figure = vectors.figure(scene, guides, unit).update_layout(template="plotly_white")
     plot = figure.to_html(full_html=False, include_plotlyjs=True, config={"displayModeBar": False})
     named = zip(LETTERS, scene.names, strict=False)
@@ -52,9 +58,8 @@ def of_geometry(scene: Scene, guides: bool = False, unit: bool = False) -> bytes
     return _render(
         "geometry",
         title="Angle against distance",
-        settings="; ".join(
-            f"{name} ({', '.join(f'{x:.6g}' for x in point)})" for name, point in points
-        ),
+        settings="; ".join(f"{name} {located(point)}" for name, point in points),
+        note=note,
         plot=Markup(plot),
         pairs=scene.table(),
     )

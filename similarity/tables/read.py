@@ -39,9 +39,9 @@ class Contents:
         return Table(grid, start, self.sheets, sheet, encoding=self.encoding)
 
 
-def read_table(source: Source, options: FileOptions, recognise: Recognise) -> Table:
+def read_table(source: Source | Entry, options: FileOptions, recognise: Recognise) -> Table:
     """The table in a source. Of a workbook's sheets, the first with the most known columns."""
-    contents = open_entry(entry(source), options)
+    contents = open_entry(source if isinstance(source, Entry) else entry(source), options)
 
     def promise(sheet: str | None) -> tuple[int, int]:
         grid = contents.grids[sheet]

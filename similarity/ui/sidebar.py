@@ -20,7 +20,7 @@ MOST_LISTED = 60
 HELP: dict[Slot, str] = {
     "purchases": "Order lines, a matrix or baskets, as CSV, Excel or Parquet, just as exported, "
     "or a saved project. Each file is added to those already here.",
-    "documents": "A table with a title and a text column, JSON Lines, many .txt and .md files, "
+    "documents": "Tables of tickets or other texts, JSON Lines, many .txt and .md files, "
     "or a saved project.",
     "catalogue": "A Shopify or WooCommerce product export, or a table of codes, names and stock.",
     "settings": "A .toml file saved from this page. It replaces your settings.",

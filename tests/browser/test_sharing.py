@@ -90,9 +90,10 @@ def test_documents_are_shared_without_their_words(app, visit, tmp_path):
     )
     seen = owner.choose("Document", "Two").click("Euclidean", "radio").download("This list")
     recipient = (
-        visit(owner.click("Share").publish()[0]).sees("read-only snapshot").sees("Why the two")
+        visit(owner.click("Share").publish()[0]).sees("read-only snapshot").sees("The two agree")
     )
-    assert recipient.download("This list") == seen
+    without_excerpts = [line.rpartition(b",")[0] for line in seen.splitlines()]
+    assert recipient.download("This list").splitlines() == without_excerpts
     assert "Three" in recipient.received and "oolong" not in recipient.received
 
     (tmp_path / "report.html").write_bytes(

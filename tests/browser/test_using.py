@@ -115,7 +115,7 @@ def test_the_toggle_and_the_back_button(app, visit):
     reader = visit(app + "/documents").sees("distance favours short documents")
     by_angle = frame(reader.download("This list")).title[0]
     reader.click("Euclidean", "radio")
-    assert frame(reader.download("This list")).title[0] != by_angle == "Barack Obama, 2012"
+    assert frame(reader.download("This list")).title[0] != by_angle == "Barack Obama, 2014"
     assert reader.page.url.endswith("/documents?metric=euclidean")
     reader.page.go_back()
     expect(reader.page.get_by_role("radio", name="Cosine")).to_be_checked()

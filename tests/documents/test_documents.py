@@ -7,15 +7,15 @@ from scipy.sparse.csgraph import connected_components
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics.pairwise import cosine_similarity
 
-from similarity import InputError, euclidean, nearest_documents, samples
+from similarity import InputError, euclidean, samples
 from similarity.charts.documents import highlighted
 from similarity.documents import counts, duplicates, lengths, tokens
-from similarity.documents.corpus import Corpus, read_corpus
+from similarity.documents.corpus import Corpus
 from similarity.documents.neighbours import all_neighbours, rank
 from similarity.documents.pairs import explain, marked
-from similarity.documents.space import Space, Weighting
+from similarity.documents.reading import read_corpus
+from similarity.documents.words import Weighting, WordSpace
 from similarity.vectors import METRICS
-from tests.helpers import file
 
 PUBLISHED = Weighting("classic", stop_words=True, single_characters=False)
 TEXTS = st.lists(
@@ -26,7 +26,7 @@ TEXTS = st.lists(
 
 
 def space_of(*texts, **weighting):
-    return Space(Corpus.of([str(n) for n in range(len(texts))], texts), Weighting(**weighting))
+    return WordSpace(Corpus.of([str(n) for n in range(len(texts))], texts), Weighting(**weighting))
 
 
 def table(space, title, metric, top=10):
@@ -39,20 +39,20 @@ def addresses():
 
 
 def test_the_worked_addresses(addresses):
-    space = Space(addresses, PUBLISHED)
+    space = WordSpace(addresses, PUBLISHED)
     means = [round(table(space, "Barack Obama, 2013", m, 9).words.mean()) for m in METRICS]
     assert means == [7385, 1847]
 
 
 def test_the_worked_biographies(public_file):
     corpus = read_corpus(public_file("wikipedia_people.csv.gz"))
-    space = Space(corpus, Weighting(single_characters=False))
+    space = WordSpace(corpus, Weighting(single_characters=False))
     obama, biden = space.document("Barack Obama"), space.document("Joe Biden")
     ranked = [rank(space, obama, metric) for metric in METRICS]
     assert (obama.words, np.median(space.words)) == (627, 351)
     assert [r.rank_of(biden.row) for r in ranked] == [4, 880]
     assert [round(r.table(10).words.mean()) for r in ranked] == [355, 138]
-    firsts = [table(Space(corpus, PUBLISHED), "Barack Obama", m).iloc[0] for m in METRICS]
+    firsts = [table(WordSpace(corpus, PUBLISHED), "Barack Obama", m).iloc[0] for m in METRICS]
     assert [(f.title, round(f.distance, 4)) for f in firsts] == [
         ("Michelle Obama", 0.7618),
         ("Elizabeth Warren", 99.4305),
@@ -72,7 +72,7 @@ def test_the_vectors_equal_scikit_learns(addresses, normalise, monkeypatch):
     assert abs(space.vectors[:, space.idf > 0] - expected).max() < 1e-10
 
 
-@given(st.lists(st.text("aB_1 .'-\né\u0301茶んกั\xa0İ", max_size=20), min_size=1, max_size=5))
+@given(st.lists(st.text("aBs_1 .'’-\né\u0301茶んกั\xa0İ", max_size=20), min_size=1, max_size=5))
 def test_counting_by_pieces_equals_counting_each_text(texts):
     found = counts.count_terms(texts)
     for text, row, words in zip(texts, found.matrix.toarray(), found.words, strict=True):
@@ -125,7 +125,7 @@ def test_nothing_to_compare_gets_a_message_and_not_the_shortest_documents():
 def test_a_pasted_text_is_weighted_as_the_corpus_is():
     space = space_of("green tea", "black tea", "a bus")
     query = space.pasted("GREEN tea, please")
-    assert query.unknown == ("please",)
+    assert query.notes == ("Not in the corpus: “please”.",)
     assert rank(space, query, "euclidean").table(1).values.tolist() == [[1, "0", 0, 2]]
 
 
@@ -164,7 +164,7 @@ def test_marked_text_stays_text():
 
 @pytest.mark.parametrize("metric", METRICS)
 def test_everyones_lists_equal_single_queries(addresses, metric):
-    space = Space(addresses)
+    space = WordSpace(addresses)
     lists = all_neighbours(space, metric, 5)
     found = (
         lists[lists["query"] == "Barack Obama, 2013"].drop(columns="query").reset_index(drop=True)
@@ -213,46 +213,39 @@ def test_histograms_share_bins_and_the_sentence_follows_the_data():
     )
 
 
-def test_tables_json_lines_and_text_files_agree(tmp_path):
-    frame = pd.DataFrame(
-        {
-            "URI": ["u1", "u2", "u3"],
-            "name": list("abc"),
-            "text": ["green; tea", 'black,\n"tea"', "tea bus"],
-        }
+def test_contractions_stay_whole_unless_words_are_scikit_learns():
+    found = tokens.terms("We’ve won. It's Ann's, isn't it? 'Tis l'eau")
+    assert " ".join(found) == "we've won it's ann isn't it tis l eau"
+    texts = "we don't know", "they don't care", "we've"
+    assert space_of(*texts, stop_words=True).blank == ["2"]
+    assert "don" in space_of(*texts, single_characters=False).terms.to_pylist()
+
+
+def test_the_samples_titles_and_first_explanation_read_well(addresses):
+    assert not [title for title in addresses.titles if "(no." in title]
+    space = WordSpace(addresses)
+    query = space.document(samples.ADDRESSES_OPEN_ON)
+    other = space.document(rank(space, query, "cosine").table(1).title[0])
+    assert not {"t", "ve", "re", "s", "ll"} & set(explain(space, query, other).words.word[:30])
+
+
+def test_normalised_lists_hold_no_stranger_and_are_not_said_to_disagree():
+    space = space_of("green tea", "black tea", "red bus", "blue bus", normalise=True)
+    lists = {metric: table(space, "0", metric) for metric in METRICS}
+    assert lists["euclidean"].title.tolist() == ["1"]
+    assert all_neighbours(space, "euclidean").title.tolist() == ["1", "0", "3", "2"]
+    assert "one list" in lengths.LengthView.of(space.words, lists, 2).sentence()
+
+
+def test_copies_of_a_template_are_one_group_and_are_not_compared_in_pairs(monkeypatch):
+    notices = [f"Your request R-{n}x has been closed by a{n}@example.com." for n in range(400)]
+    space = space_of(
+        *notices, f"Fwd {notices[7]}", "iPhone 12 case", "iPhone 13 case", "1 2", "3 4"
     )
-    for name, text in zip(frame.name, frame.text, strict=True):
-        (tmp_path / f"{name}.{'md' if name == 'a' else 'TXT'}").write_text(text, encoding="utf-16")
-    sources = [
-        file(frame.to_csv(index=False)),
-        file(frame.to_json(orient="records", lines=True)),
-        tmp_path,
-    ]
-    assert all(
-        nearest_documents(source, "A").equals(nearest_documents(frame, "a")) for source in sources
+    compared, is_new = [], duplicates._is_new
+    monkeypatch.setattr(
+        duplicates, "_is_new", lambda a, *rest: compared.append(len(a)) or is_new(a, *rest)
     )
-    assert nearest_documents(frame, "a").title.tolist() == ["b", "c"]
-
-
-def test_several_text_columns_and_equal_titles():
-    corpus = read_corpus(file("subject,summary,body\nHelp,lost,parcel\nHelp,late,parcel\n\n,x,\n"))
-    assert corpus.titles == ["Help (row 2)", "Help (row 3)", "Row 5"]
-    assert corpus.texts == ["lost\n\nparcel", "late\n\nparcel", "x"]
-    with pytest.raises(InputError, match=r"“Help \(row 2\)”, “Help \(row 3\)”"):
-        Space(corpus).document("Help")
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "title,plot,review\nA,green tea leaves,5\nB,black tea leaves,1\nC,steel nails,5\n",
-        "title,overview,homepage\nA,green tea,https://a.example/long/path\nB,black tea,\nC,steel nails,https://a.example/long/path\n",
-        "Title,Body (HTML)\nA,<p><b>green tea</b></p>\nB,black tea\nC,<p><b>steel nails</b></p>\n",
-    ],
-)
-def test_numbers_addresses_and_tags_are_not_the_text(text):
-    assert nearest_documents(file(text), "A").title.tolist() == ["B"]
-
-
-def test_a_list_of_texts_keeps_its_first():
-    assert read_corpus(file("green tea leaves\nblack tea leaves\n")).titles == ["Row 1", "Row 2"]
+    groups = duplicates.near_duplicates(space, 0.7)
+    assert groups.title.tolist() == [str(n) for n in range(401)] and set(groups.group) == {1}
+    assert 0 < sum(compared) < 3 * 400

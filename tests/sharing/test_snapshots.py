@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 
 from similarity import InputError, Recommender, Scoring, read_purchases
-from similarity.documents.corpus import Corpus, read_corpus
+from similarity.documents.corpus import Corpus
 from similarity.documents.neighbours import all_neighbours
-from similarity.documents.space import Space
+from similarity.documents.reading import read_corpus
+from similarity.documents.words import WordSpace
 from similarity.purchases.answers import evidence
 from similarity.purchases.shop.catalogue import read_catalogue
 from similarity.sharing import report
@@ -30,7 +31,7 @@ def of_shop(**options):
 
 
 def of_texts(with_text):
-    space = Space(
+    space = WordSpace(
         Corpus.of(["<b>One</b>", "Two", "Three"], ["secret tea", "secret tea pot", "pot"])
     )
     lists = {metric: all_neighbours(space, metric) for metric in METRICS}

@@ -1,5 +1,8 @@
 """Using the pages without a browser."""
 
+import html
+import re
+
 from streamlit.testing.v1 import AppTest
 
 from tests.helpers import ROOT
@@ -42,6 +45,12 @@ def named(elements, label):
 
 def table(app, column):
     return next(frame.value for frame in app.dataframe if column in frame.value)
+
+
+def listed(app):
+    """The titles in the page's lists of documents, words or themes."""
+    markup = "".join(element.proto.body for element in app.get("html"))
+    return [html.unescape(title) for title in re.findall(r'class="title">(.*?)<', markup)]
 
 
 def workspace(app):

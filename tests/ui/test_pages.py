@@ -6,7 +6,7 @@ from similarity.sections import changed
 from similarity.ui.state import memory
 from similarity.ui.widgets.picker import Options
 from tests.helpers import EXPORTS, shop
-from tests.ui.driving import named, open_tab, press, run, table, upload, visit
+from tests.ui.driving import listed, named, open_tab, press, run, table, upload, visit
 
 
 def test_the_recommender_opens_on_a_result():
@@ -32,11 +32,6 @@ def test_the_example_opens_on_quantities_and_follows_its_cells():
         ("recommender", "customer", "because"),
         ("recommender", "all", "lift"),
         ("recommender", "backtest", "hit_rate"),
-        ("documents", "nearest", "distance"),
-        ("documents", "compare", "both"),
-        ("documents", "why", "contribution"),
-        ("documents", "audit", "lists"),
-        ("documents", "duplicates", "weakest_link"),
     ],
 )
 def test_every_tab_shows_its_table(page, tab, column):
@@ -141,9 +136,9 @@ def test_work_beyond_the_server_points_to_the_command(monkeypatch):
 
 def test_the_metrics_disagree_until_normalised():
     def first(**address):
-        return table(visit("documents", **address), "distance").title[0]
+        return listed(visit("documents", **address))[0]
 
-    assert first() == first(metric="euclidean", normalise="1") == "Barack Obama, 2012"
+    assert first() == first(metric="euclidean", normalise="1") == "Barack Obama, 2014"
     assert first(metric="euclidean") != first()
 
 
@@ -151,9 +146,9 @@ def test_documents_are_uploaded_and_a_text_is_pasted():
     app = upload(
         visit("documents"), "title,text\nA,green tea\nB,black tea\nC,\nD,red bus\n", "documents"
     )
-    assert table(app, "distance").title.tolist() == ["B"] and "` C `" in app.info[0].value
+    assert listed(app) == ["B"] and "` C `" in app.info[0].value
     run(press(app, "Paste a text").text_area[0].input("a red zebra"))
-    assert table(app, "distance").title.tolist() == ["D"] and "zebra" in app.main.caption[-1].value
+    assert listed(app) == ["D"] and "zebra" in app.main.caption[-1].value
     assert "no word" in run(app.text_area[0].input("zebra")).error[0].value
 
 
@@ -199,10 +194,10 @@ def test_a_bad_revoke_link_gets_a_message_and_a_way_out(key):
 def test_documents_open_on_one_that_has_neighbours_and_a_pick_ends_a_paste():
     corpus = "title,text\nA,lonely words\nB,black tea\nC,green tea\n"
     app = upload(visit("documents"), corpus, "documents")
-    assert table(app, "distance").title.tolist() == ["C"]
+    assert listed(app) == ["C"]
     run(press(app, "Paste a text").text_area[0].input("lonely"))
     run(app.selectbox(key="documents.document").select("C"))
-    assert table(app, "distance").title.tolist() == ["B"]
+    assert listed(app) == ["B"]
 
 
 @pytest.mark.parametrize("change", [{"stretch": "2"}, {"unit": "1"}])

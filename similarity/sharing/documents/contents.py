@@ -1,22 +1,28 @@
 """What goes into a snapshot of documents. Only the fields named here can reach a recipient."""
 
-from dataclasses import asdict
-
 import pandas as pd
 
 from similarity.documents.lengths import LengthView
-from similarity.documents.space import Space, Weighting
+from similarity.documents.space import Space, excerpt
+from similarity.documents.words import Weighting
 from similarity.sharing.snapshot import Snapshot
 from similarity.vectors import METRICS, Metric
 
 
 def of_documents(
-    space: Space, lists: dict[Metric, pd.DataFrame], title: str, metric: Metric, with_text: bool
+    space: Space,
+    lists: dict[Metric, pd.DataFrame],
+    title: str,
+    metric: Metric,
+    with_text: bool,
+    with_ids: bool = False,
 ) -> Snapshot:
     documents = pd.DataFrame({"title": space.titles, "words": space.words})
     if with_text:
         documents["text"] = space.texts
-    about = {"document": title, "metric": metric, "weighting": asdict(space.weighting)}
+    if with_ids:
+        documents["id"] = space.ids
+    about = {"document": title, "metric": metric, **space.method()}
     neighbours = {
         str(m): lists[m][["query", "rank", "title", "distance", "words"]] for m in METRICS
     }
@@ -46,6 +52,19 @@ def neighbours_in(snapshot: Snapshot, title: str) -> tuple[dict[Metric, pd.DataF
     return tables, LengthView.of(documents.words.to_numpy(), tables, words)
 
 
+def with_shared_details(snapshot: Snapshot, table: pd.DataFrame) -> pd.DataFrame:
+    """A list with each document's `id` and `excerpt`, where the sender shared those."""
+    documents = snapshot.tables["documents"].set_index("title").loc[table.title]
+    if "id" in documents:
+        table = table.assign(id=documents.id.to_numpy())
+    if "text" in documents:
+        table = table.assign(excerpt=list(map(excerpt, documents.index, documents.text)))
+    return table
+
+
 def settings_in(snapshot: Snapshot) -> str:
     """The settings behind a snapshot, in words."""
-    return Weighting(**snapshot.about["weighting"]).in_words()
+    about = snapshot.about
+    if "model" in about:
+        return f"Matched by meaning, with the model {about['model']}."
+    return Weighting(**about["weighting"]).in_words()

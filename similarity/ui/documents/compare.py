@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from similarity.ui.documents import nearest, why_alike
+from similarity.charts import listing
+from similarity.ui.documents import why_alike
 from similarity.ui.documents.search import Search, Tables
 from similarity.vectors import METRICS
 
@@ -18,8 +19,9 @@ def side_by_side(tables: Tables) -> None:
     longest = max(map(len, tables.values()))
     st.write(
         f"**The two lists share {len(both)} of {longest} "
-        f"documents{', in the same order' if same else ''}.**"
+        f"documents{', in the same order' if same else ''}.** Those in both are underlined."
     )
-    for column, metric in zip(st.columns(2, gap="medium"), METRICS[::-1], strict=True):
+    for column, metric in zip(st.columns(2, gap="large"), METRICS[::-1], strict=True):
         with column:
-            nearest.ranking(tables[metric].assign(both=tables[metric].title.isin(both)), metric)
+            table = tables[metric].assign(both=tables[metric].title.isin(both))
+            st.html(listing.neighbours(table, metric))

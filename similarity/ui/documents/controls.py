@@ -1,13 +1,17 @@
 """The choices above the results, and the query that they amount to."""
 
+from typing import Any
+
 import streamlit as st
 
 from similarity.charts.theme import NAME
-from similarity.documents.space import FORMULAS, Query, Space
+from similarity.documents import model
+from similarity.documents.space import MATCHES, Query
+from similarity.documents.words import FORMULAS
 from similarity.errors import InputError
-from similarity.tables import listed
-from similarity.ui.documents.data import data_of
-from similarity.ui.documents.search import Search
+from similarity.ui.documents.data import Data, by_meaning, by_words
+from similarity.ui.documents.search import Search, chosen_title
+from similarity.ui.state import session
 from similarity.ui.state.page import Page, bound
 from similarity.ui.state.views import DocumentsView
 from similarity.ui.widgets import text
@@ -15,50 +19,95 @@ from similarity.vectors import METRICS, Metric
 
 
 def show(page: Page[DocumentsView]) -> Search:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        picker = st.container(width="stretch", gap="xxsmall", key="document")
-        metric_toggle(page, "cosine")
-        st.button("Paste a text", on_click=lambda: page.change(pasting=True))
-        with st.popover("More"):
-            _more(page)
-        st.toggle(
-            "Normalise",
-            help="Scale every vector to length 1. The two rankings then agree.",
-            **page.bind("normalise"),
-        )
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    picker = row.container(width="stretch", gap="xxsmall", key="document")
+    row.segmented_control(
+        "Match", MATCHES, format_func="Same {}".format, required=True, **page.bind("match")
+    )
+    row.button("Paste a text", on_click=lambda: page.change(pasting=True))
+    with row.popover("More"):
+        _more(page)
     with st.container():
-        data = data_of(page.view)  # after the controls, which can undo a weighting that fails
-        if blank := data.space.blank:
-            left_out = f"Left out as blank, or as having no word that counts ({len(blank):,})"
-            st.info(text.literal(f"{left_out}: {listed(blank, 5)}."))
-        pasted = _pasted(page, data.space) if page.view.pasting else None
+        data = _data(page.view)  # after the controls, which can undo a choice that fails
+        for note in data.space.notes():
+            st.info(text.literal(note))
+        pasted = _pasted(page, data) if page.view.pasting else None
 
     def picked(title: str) -> None:
         page.change(document=title, other=None, pasting=False)
 
-    title = page.choice("document", data.titles.labels, data.document)
+    title = chosen_title(page, "document", data, data.document)
+    query = pasted or data.space.document(title)
     with picker:  # empty while a text is the query, so that any document can be picked
         binding = bound("documents.document", None if pasted else title, picked)
         data.titles.pick("Document", placeholder="Your pasted text", **binding)
-    return Search(page, data, pasted or data.space.document(title))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(width="stretch", key="excerpt"):
+            if not pasted:
+                st.text(data.space.excerpt(data.space.rows[title]))
+                for note in query.notes:
+                    st.caption(text.literal(note))
+        if data.space.match == "words":
+            metric_toggle(page, "cosine", label_visibility="collapsed")
+            st.toggle(
+                "Normalise",
+                help="Scale every vector to length 1. The two rankings then agree.",
+                **page.bind("normalise"),
+            )
+    return Search(page, data, query)
 
 
-def metric_toggle(page: Page[DocumentsView], default: Metric) -> Metric:
+def metric_toggle(page: Page[DocumentsView], default: Metric, **look: Any) -> Metric:
     binding = page.bind_choice("metric", METRICS, default)
     st.segmented_control(
-        "Metric", METRICS[::-1], format_func=NAME.__getitem__, required=True, **binding
+        "Metric", METRICS[::-1], format_func=NAME.__getitem__, required=True, **look, **binding
     )
     return page.view.metric or default
 
 
 def _more(page: Page[DocumentsView]) -> None:
     st.number_input("Neighbours", **page.bind_number("top"))
-    st.radio("IDF", list(FORMULAS), format_func=FORMULAS.__getitem__, **page.bind("idf"))
-    st.toggle("Leave out English stop words", **page.bind("stop_words"))
-    st.toggle("Keep one-character words", **page.bind("single_characters"))
+    if page.view.settings.match == "words":
+        st.radio("IDF", list(FORMULAS), format_func=FORMULAS.__getitem__, **page.bind("idf"))
+        st.toggle("Leave out English stop words", **page.bind("stop_words"))
+        st.toggle(
+            "Keep one-character words",
+            help="Without them, words are scikit-learn's, which also end at an apostrophe.",
+            **page.bind("single_characters"),
+        )
+    st.toggle(
+        "Count signatures and footers",
+        help="In themes and in meaning. The TF-IDF lists always count every word.",
+        **page.bind("keep_boilerplate"),
+    )
 
 
-def _pasted(page: Page[DocumentsView], space: Space) -> Query | None:
+def _data(view: DocumentsView) -> Data:
+    """By words, until meaning can be had."""
+    if view.settings.match == "meaning":
+        try:
+            if not model.needs_download() or _downloaded():
+                return by_meaning(view)
+        except InputError as error:
+            st.error(text.literal(f"{error} The results below are by words."))
+    return by_words(view)
+
+
+def _downloaded() -> bool:
+    """A link can ask for meaning, but only a click downloads."""
+    offer = st.empty()
+    with offer.container(border=True):
+        st.write(text.literal(f"{model.download_notice()} Until then, results are by words."))
+        if not st.button("Download the model", type="primary"):
+            return False
+        with st.spinner("Downloading…"):
+            model.load()
+    offer.empty()
+    return True
+
+
+def _pasted(page: Page[DocumentsView], data: Data) -> Query | None:
+    pasted = page.view.pasted
     with st.container(border=True):
         st.text_area("Use this text as the query", max_chars=1_000_000, **page.bind("pasted"))
         with st.container(horizontal=True):
@@ -66,15 +115,14 @@ def _pasted(page: Page[DocumentsView], space: Space) -> Query | None:
             st.button(
                 "Clear the pasted text", on_click=lambda: page.change(pasted="", pasting=False)
             )
-        if not page.view.pasted.strip():
+        if not pasted.strip():
             return None
         try:
-            query = space.pasted(page.view.pasted)
+            query = session.remember(
+                "pasted", (data.key, pasted), lambda: data.space.pasted(pasted)
+            )
         except InputError as error:
             st.error(text.literal(f"{error} The results below are the document's."))
             return None
-        unknown = "The corpus knows all its words."
-        if query.unknown:
-            unknown = f"Words that the corpus does not know: {listed(query.unknown, 40)}."
-        st.caption(text.literal(f"The query is your pasted text. {unknown}"))
+        st.caption(text.literal(" ".join(["The query is your pasted text.", *query.notes])))
         return query

@@ -2,12 +2,11 @@
 
 import streamlit as st
 
+from similarity.charts import listing
 from similarity.charts.theme import NAME
 from similarity.documents.lengths import audit
 from similarity.ui.documents.search import Search
 from similarity.ui.state import session
-from similarity.ui.widgets import results
-from similarity.ui.widgets.results import number
 from similarity.vectors import METRICS
 
 
@@ -23,23 +22,15 @@ def show(search: Search) -> None:
     )
     st.write(
         f"The {search.top} nearest of {which}. "
-        f"Their median length is {found.median_words:,.0f} words."
+        f"The median document has {found.median_words:,.0f} words, so a metric with no bias would "
+        "find neighbours of about that length, and half of them shorter than their query."
     )
     for column, metric in zip(st.columns(2, gap="medium"), METRICS[::-1], strict=True):
         figures = found.summary.loc[metric]
         with column.container(border=True):
             st.write(f"**{NAME[metric]}**")
             with st.container(horizontal=True):
-                st.metric(
-                    "Median words", f"{figures['median_words']:,.0f}", help="Of the neighbours."
-                )
+                st.metric("Neighbours' median words", f"{figures['median_words']:,.0f}")
                 st.metric("Shorter than query", f"{figures['shorter_than_query']:.0%}")
                 st.metric("Never retrieved", f"{figures['never_retrieved']:.0%}")
-            results.table(
-                found.hubs[metric],
-                {"title": "Biggest hubs", "lists": number("In lists"), "words": number("Words")},
-            )
-    label = f"every document's neighbours ({NAME[search.metric]})"
-    if session.recall(f"everyone {search.metric}", key) is not None or st.button(f"Find {label}"):
-        table = search.everyone(search.metric)
-        results.download(f"Download {label}", "all-neighbours.csv", lambda: table)
+            st.html(listing.hubs(found.hubs[metric]))

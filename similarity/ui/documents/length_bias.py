@@ -8,7 +8,7 @@ from similarity.vectors import METRICS
 
 
 def show(search: Search) -> None:
-    normalised = search.data.space.weighting.normalise
+    normalised = search.data.space.normalised
     st.write(
         "Every vector now has length 1, so d² = 2(1 − cos), and the two rankings are one."
         if normalised

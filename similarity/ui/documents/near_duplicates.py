@@ -3,44 +3,44 @@
 import pandas as pd
 import streamlit as st
 
+from similarity.charts import listing
 from similarity.documents.duplicates import near_duplicates
 from similarity.ui.documents.search import Search
-from similarity.ui.state import memory, session
+from similarity.ui.state import session
 from similarity.ui.widgets import results
 from similarity.ui.widgets.progress import progress_bar
-from similarity.ui.widgets.results import number
+
+GROUPS, MEMBERS = 30, 5  # on screen
 
 
 def show(search: Search) -> None:
     space = search.data.space
-    threshold = search.view.threshold
-    st.slider(
-        "Least cosine that links two documents", step=0.01, **search.page.bind_number("threshold")
-    )
+    field = "threshold" if space.match == "words" else "meaning_threshold"
+    threshold = search.view.value(field)
+    st.slider("Least cosine that links two documents", step=0.01, **search.page.bind_number(field))
 
     def find() -> pd.DataFrame:
-        with (
-            memory.room_to_compare(space.index, 1),
-            progress_bar("Looking for near-duplicates") as progress,
-        ):
+        with search.room_to_compare(1), progress_bar("Looking for near-duplicates") as progress:
             return near_duplicates(space, threshold, progress)
 
     groups = session.remember("duplicates", (search.data.key, threshold), find)
     if groups.empty:
         st.info("No two documents are that alike.")
         return
-    st.write(f"**Groups: {groups.group.max():,}**, holding {len(groups):,} documents.")
-    weakest = number(
-        "Weakest link", "%.4f", help="The highest threshold at which the group holds together."
+    count = groups.group.max()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        found = "1 group holds" if count == 1 else f"{count:,} groups hold"
+        st.markdown(f"**{found} {len(groups):,} documents.**", width="stretch")
+        results.download("These groups", "near-duplicates.csv", lambda: space.with_excerpts(groups))
+    for number, members in groups[groups.group <= GROUPS].groupby("group"):
+        weakest = members.weakest_link.iloc[0]
+        bond = "copies of one text or template" if weakest == 1 else f"weakest link {weakest:.4f}"
+        size = f"{MEMBERS} of {len(members):,}" if len(members) > MEMBERS else len(members)
+        heading = f"Group {number}: {size} documents, {bond}"
+        shown = space.with_excerpts(members.head(MEMBERS))
+        st.container(border=True).html(listing.duplicates(shown, heading))
+    more = f"These are the {GROUPS} largest, and the download has all. " if count > GROUPS else ""
+    st.caption(
+        f"{more}The weakest link is the highest threshold at which a group holds together. "
+        "Texts that differ only in numbers, links or email addresses are one group at any."
     )
-    results.table(
-        groups,
-        {
-            "group": "Group",
-            "title": "Document",
-            "words": number("Words"),
-            "cosine_to_first": number("Cosine to the first", "%.4f"),
-            "weakest_link": weakest,
-        },
-    )
-    results.download("These groups", "near-duplicates.csv", lambda: groups)

@@ -1,45 +1,37 @@
-"""The Nearest tab: the query's neighbours, and why the two metrics disagree."""
+"""The Nearest tab: the query's neighbours and, by words, how their lengths compare."""
 
-from collections.abc import Callable
-
-import pandas as pd
 import streamlit as st
 
 from similarity.charts import documents as charts
-from similarity.charts.theme import NAME
+from similarity.charts import listing
+from similarity.documents import boilerplate
 from similarity.documents.lengths import LengthView
-from similarity.ui.documents.search import Search, Tables
-from similarity.ui.widgets import results
-from similarity.ui.widgets.results import number
-from similarity.vectors import METRICS, Metric
+from similarity.ui.documents.search import Search
+from similarity.ui.widgets import results, text
+from similarity.vectors import METRICS
 
 
 def show(search: Search) -> None:
-    tables, metric = search.tables, search.metric
-    lengths = LengthView.of(search.data.space.words, tables, search.query.words)
-    neighbours(tables, metric, lengths, lambda: tables[metric])
+    space, metric = search.data.space, search.metric
+    table = space.with_excerpts(search.tables[metric])
+    if table.empty:
+        st.info("No document is like this one at all.")
+    else:
+        st.html(listing.neighbours(table, metric))
+    with st.container(horizontal=True):
+        results.download("This list", "neighbours.csv", lambda: table)
+        if search.knows_everyone(metric) or st.button("Find every document's neighbours"):
+            everyone = search.everyone(metric)
+            results.download("Every document's list", "all-neighbours.csv", lambda: everyone)
+    if space.match == "meaning":
+        scale = "Cosine distance is 0 for the same meaning, and about 1 for an unrelated one."
+        st.caption(text.literal(" ".join([scale, *boilerplate.summary(space.left_out)])))
+    else:
+        histograms(LengthView.of(space.words, search.tables, search.query.words))
 
 
-def neighbours(
-    tables: Tables, metric: Metric, lengths: LengthView, download: Callable[[], pd.DataFrame]
-) -> None:
-    ranking(tables[metric], metric)
-    st.subheader("Why the two disagree", anchor=False)
+def histograms(lengths: LengthView) -> None:
+    st.subheader("The two agree" if lengths.agree else "Why the two disagree", anchor=False)
     st.write(lengths.sentence())
-    for column, each in zip(st.columns(2, gap="medium"), METRICS[::-1], strict=True):
-        column.altair_chart(charts.histogram(lengths, each))
-    results.download("This list", "neighbours.csv", download)
-
-
-def ranking(table: pd.DataFrame, metric: Metric) -> None:
-    columns = {
-        "rank": results.RANK,
-        "title": "Document",
-        "distance": number(
-            f"{NAME[metric]} distance",
-            "%.4f",
-            help="1 minus the cosine." if metric == "cosine" else None,
-        ),
-        "words": number("Words"),
-    }
-    results.table(table, columns | ({"both": "In both"} if "both" in table else {}))
+    for column, metric in zip(st.columns(2, gap="medium"), METRICS[::-1], strict=True):
+        column.altair_chart(charts.histogram(lengths, metric))

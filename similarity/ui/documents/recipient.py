@@ -1,8 +1,11 @@
 """What the recipient of a link sees."""
 
+from collections.abc import Callable
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from similarity.charts import listing
 from similarity.sharing import report
 from similarity.sharing.documents import contents
 from similarity.ui.documents import compare, controls, nearest
@@ -10,7 +13,7 @@ from similarity.ui.documents.search import Tables
 from similarity.ui.state import session
 from similarity.ui.state.page import Page
 from similarity.ui.state.views import DocumentsView
-from similarity.ui.widgets import navigation, results, share, snapshots
+from similarity.ui.widgets import navigation, results, share, snapshots, text
 from similarity.ui.widgets.picker import Options
 
 
@@ -24,23 +27,33 @@ def show(page: Page[DocumentsView], corner: DeltaGenerator) -> None:
             title = options.pick(
                 "Document", **page.bind_choice("document", options.labels, about["document"])
             )
-        metric = controls.metric_toggle(page, about["metric"])
-    st.caption(contents.settings_in(snapshot))
+        by_words = "weighting" in about
+        metric = controls.metric_toggle(page, about["metric"]) if by_words else "cosine"
+    st.caption(text.literal(contents.settings_in(snapshot)))
     tables, lengths = contents.neighbours_in(snapshot, title)
     if tables["cosine"].empty:
-        st.info("This document has no word in common with any other.")
+        st.info("This document has nothing in common with any other.")
         return
     share.button(corner, lambda: share.as_it_is(page, lambda: report.of_documents(snapshot, title)))
 
     def neighbours(tables: Tables) -> None:
-        own = snapshots.while_live(token, lambda: tables[metric])
-        nearest.neighbours(tables, metric, lengths, own)
+        shown = contents.with_shared_details(snapshot, tables[metric])
+        st.html(listing.neighbours(shown, metric))
         everyone = snapshots.while_live(token, lambda: snapshot.tables[metric])
-        results.download("Every document's list", "all-neighbours.csv", everyone)
+        with st.container(horizontal=True):
+            results.download(
+                "This list", "neighbours.csv", snapshots.while_live(token, lambda: shown)
+            )
+            results.download("Every document's list", "all-neighbours.csv", everyone)
+        if by_words:
+            nearest.histograms(lengths)
 
     def its_text(_: Tables) -> None:
         st.text(documents.text[documents.title == title].iloc[0])
 
-    tabs = {"nearest": ("Nearest", neighbours), "compare": ("Compare", compare.side_by_side)}
-    more = {"text": ("Text", its_text)} if "text" in documents else {}
-    navigation.tabs(page, {**tabs, **more}, tables)
+    tabs: dict[str, tuple[str, Callable[[Tables], None]]] = {"nearest": ("Nearest", neighbours)}
+    if by_words:
+        tabs["compare"] = "Compare", compare.side_by_side
+    if "text" in documents:
+        tabs["text"] = "Text", its_text
+    navigation.tabs(page, tabs, tables)

@@ -6,7 +6,8 @@ from functools import partial
 import streamlit as st
 
 from similarity import samples
-from similarity.documents.corpus import Corpus, outline
+from similarity.documents.corpus import Corpus
+from similarity.documents.reading import outline
 from similarity.documents.settings import CorpusReading
 from similarity.errors import InputError
 from similarity.ui.state import intake, loaded, memory, session
@@ -23,7 +24,9 @@ def show(page: Page[DocumentsView]) -> None:
     uploads, reading = session.workspace().documents, page.view.settings.reading
     with st.container():  # one element, so that what follows keeps its place
         if not page.view.uploaded:
-            st.caption(f"{samples.ADDRESSES_CREDIT} Upload your own in the sidebar.")
+            tickets = page.view.data == "tickets"
+            credit = samples.TICKETS_CREDIT if tickets else samples.ADDRESSES_CREDIT
+            st.caption(f"{credit} Upload your own in the sidebar.")
         elif uploads.draft:
             _correct_draft(uploads.draft)
         elif uploads.files:
@@ -54,12 +57,21 @@ def _controls(
     reading: CorpusReading, columns: list[str], sheets: tuple[str, ...], corpus: Corpus | None
 ) -> None:
     if columns:
-        left, right = st.columns(2)
+        left, middle, right = st.columns(3)
         guess = (corpus.title_column or "None") if corpus and reading.title is None else ""
+        names = {"": "None"} | {name: name for name in columns}
         with left:
-            names = {"": "None"} | {name: name for name in columns}
             file_options.override(
                 "Title column", names, reading.title, lambda title: correct(title=title), guess
+            )
+        guess = (corpus.id_column or "None") if corpus and reading.identifier is None else ""
+        with middle:
+            file_options.override(
+                "Identifier column",
+                names,
+                reading.identifier,
+                lambda name: correct(identifier=name),
+                guess,
             )
         shown = list(corpus.text_columns if corpus else reading.text)
         binding = bound("text_columns", shown, lambda some: correct(text=some))

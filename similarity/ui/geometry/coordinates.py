@@ -15,8 +15,11 @@ def show(stage: Stage) -> None:
         moved[axis] = value
         stage.move(index, moved)
 
+    if stage.alteration:
+        st.caption(f"{stage.alteration} These are the coordinates before that.")
     for index, point in enumerate(stage.base.points):
-        for axis, column in enumerate(st.columns(len(point))):
+        row = st.container(horizontal=True, wrap=False)
+        for axis in range(len(point)):
             label = f"{LETTERS[index]} {'xyz'[axis]}"
             binding = bound(f"geometry.{label}", float(point[axis]), partial(change, index, axis))
-            column.number_input(label, step=0.5, format="%g", **binding)
+            row.number_input(label, step=0.5, format="%.10g", **binding)

@@ -23,31 +23,39 @@ function tipAt({ target, clientX, clientY }) {
 
 export default function ({ setTriggerValue }) {
   function send(event, done) {
-    const { index, at, scale, frame } = state.drag;
+    const { index, at, scale, frame, last } = state.drag;
     const step = 10 ** Math.floor(Math.log10(scale * 4));
-    const point = at(event.clientX, event.clientY).map((value) => Math.round(value / step) * step);
+    const point = at(...last).map((value) => Math.round(value / step) * step);
     state.drag.sent = event.timeStamp;
     setTriggerValue("moved", { index, point, frame: done ? null : frame });
   }
 
+  // A cancelled pointer has no position, so the tip stays where it was last moved to.
   function release(event) {
+    if (!event.isPrimary) return;
     if (state.drag?.sent) send(event, true);
     state.drag = null;
   }
 
   const listeners = {
     pointerdown(event) {
+      if (!event.isPrimary) return;
       state.drag = tipAt(event);
       if (state.drag) event.preventDefault();
     },
     pointermove(event) {
       const area = document.querySelector(".st-key-plane .nsewdrag");
       if (area) area.style.cursor = state.drag ? "grabbing" : tipAt(event) ? "grab" : "";
-      if (state.drag && event.timeStamp - state.drag.sent > EVERY) send(event, false);
+      if (!state.drag || !event.isPrimary) return;
+      state.drag.last = [event.clientX, event.clientY];
+      if (event.timeStamp - state.drag.sent > EVERY) send(event, false);
     },
     pointerup: release,
     pointercancel: release,
-    touchmove: (event) => state.drag && event.preventDefault(),
+    // Refused at the start: redrawing removes the touched element, whose moves then never get here.
+    touchstart(event) {
+      if (state.drag) event.preventDefault();
+    },
   };
   state.listening?.abort();
   const listening = (state.listening = new AbortController());

@@ -20,7 +20,7 @@ def show(stage: Stage) -> None:
     sources = dict(kind.SAMPLES)
     if (workspace.purchases if products else workspace.documents).files:
         sources = {UPLOAD: "Your upload"} | sources
-    with st.container(horizontal=True, gap="large"):
+    with st.container(horizontal=True, gap="medium"):
         st.radio("Draw", ["Products", "Documents"], horizontal=True, **page.bind("real_kind"))
         binding = page.bind_choice("real_source", sources, next(iter(sources)))
         source = st.radio(

@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 
 from similarity.charts.vectors import Frame
-from similarity.geometry import LETTERS, PRESETS, Scene
+from similarity.geometry import LETTERS, PRESETS, Scene, located
 from similarity.ui.state import address, session
 from similarity.ui.state.page import Page, bound
 from similarity.ui.state.views import GeometryView
@@ -28,6 +28,16 @@ class Stage:
     def shown(self) -> Scene:
         scene = self.base.stretched(self.page.view.stretch)
         return scene.on_unit_circle() if self.page.view.unit else scene
+
+    @property
+    def alteration(self) -> str:
+        """How what is drawn differs from the coordinates, if it does."""
+        view = self.page.view
+        if view.unit:
+            return "The vectors are drawn projected onto the unit circle."
+        if view.stretch != 1:
+            return f"A is drawn stretched × {view.stretch:g}, at {located(self.shown.points[0])}."
+        return ""
 
     @property
     def public(self) -> Scene:
@@ -60,15 +70,16 @@ def choose(page: Page[GeometryView]) -> Stage:
     )
     points = np.array(own or PRESETS[preset].points, dtype=float)
     named = len(view.name) == len(points)
+    base = Scene(points, view.name if named else LETTERS)
     if view.unit:
-        lesson = "Every vector now has length 1, so distance depends on the angle alone."
+        lesson = base.unit_lesson()
     elif view.stretch != 1:
         lesson = "A is stretched: its distances have moved, and its angles have not."
     elif own:
         lesson = "Real vectors, drawn with every length, angle and distance exact." if named else ""
     else:
         lesson = PRESETS[preset].lesson
-    stage = Stage(page, Scene(points, view.name if named else LETTERS), lesson, None)
+    stage = Stage(page, base, lesson, None)
 
     # Until it is dropped, a dragged tip stays out of the address and so out of the history.
     if (drag := st.session_state.pop("dragging", None)) and drag["index"] < len(points):
@@ -76,6 +87,13 @@ def choose(page: Page[GeometryView]) -> Stage:
         moved[drag["index"]] = _undo_display(stage, drag)
         return replace(stage, base=replace(stage.base, points=moved), frame=tuple(drag["frame"]))
     return stage
+
+
+def names(stage: Stage) -> None:
+    """In full, which the picture has no room for."""
+    named = zip(LETTERS, stage.shown.names, strict=False)
+    if lines := [f"{letter}: {name}" for letter, name in named if name != letter]:
+        st.text("\n".join(lines))
 
 
 def sliders(stage: Stage) -> None:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from similarity.documents import corpus as documents
+from similarity.documents import reading as documents
 from similarity.documents.corpus import Corpus
 from similarity.documents.settings import CorpusReading
 from similarity.purchases.dataset import Purchases
@@ -34,7 +34,9 @@ def catalogue(file: File, encoding: str | None) -> Catalogue:
 def corpus(files: tuple[File, ...], reading: CorpusReading) -> Corpus:
     def read() -> Corpus:
         with memory.room_to_read(files):
-            return documents.read_corpus(files, reading.file, reading.title, reading.text)
+            return documents.read_corpus(
+                files, reading.file, reading.title, reading.text, reading.identifier
+            )
 
     with st.spinner("Reading the documents…"):
         return session.remember("corpus", (files, reading), read)

@@ -9,6 +9,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from msgspec import Meta
 
 from similarity import samples
+from similarity.documents.duplicates import THRESHOLDS
 from similarity.documents.settings import DocumentSettings
 from similarity.purchases.settings import Kind, Scoring, Settings
 from similarity.sections import Section, changed
@@ -91,21 +92,28 @@ class RecommenderView(View, frozen=True):
 
 class DocumentsView(View, frozen=True):
     PAGE = "documents"
-    SAMPLES: ClassVar = {"addresses": "State of the Union"}
-    LINKED = ("tab", "document", "other", "metric", "threshold", "top", "weighting")
-    FOLLOWS: ClassVar = {"other": ("document",), "pasting": ("document",)}
+    SAMPLES: ClassVar = {"addresses": "State of the Union", "tickets": "Support tickets"}
+    LINKED: ClassVar[tuple[str, ...]] = ("tab", "document", "other", "metric", "top", "weighting")
+    LINKED += ("match", "threshold", "meaning_threshold", "keep_boilerplate", "themes", "theme")
+    FOLLOWS: ClassVar = {
+        "other": ("document",),
+        "pasting": ("document",),
+        "theme": ("themes", "match", "keep_boilerplate", "reading"),
+    }
 
     settings: DocumentSettings = DocumentSettings()
     document: str | None = None
     other: str | None = None  # the one that it is compared with
     metric: Metric | None = None
-    threshold: Annotated[float, Meta(ge=0.5, le=1)] = 0.9
+    threshold: Annotated[float, Meta(ge=0.5, le=1)] = THRESHOLDS["words"]
+    meaning_threshold: Annotated[float, Meta(ge=0.5, le=1)] = THRESHOLDS["meaning"]
+    theme: Annotated[int, Meta(ge=0)] | None = None  # the one that is looked at
     pasting: bool = False  # whether `pasted` is the query
     pasted: str = ""
 
     @classmethod
     def opening(cls, data: str, share: str = "") -> Self:
-        if data == UPLOAD:
+        if data != "addresses":
             return cls(data, share)
         return cls(data, share, threshold=samples.ADDRESSES_THRESHOLD)
 

@@ -1,0 +1,66 @@
+"""A name for each theme: the words that many of its documents use, and more than the others do."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from similarity.documents import tokens
+from similarity.documents.counts import count_terms
+from similarity.vectors import Matrix, pattern, with_values
+
+WORDS = 3
+_FILLERS = "hi hello dear thanks thank just did does got like want need needs let know really im ve"
+FILLERS = frozenset(_FILLERS.split())
+_NOT_STOP_WORDS = "amount back bill call empty fire interest name never system top twice"
+NOT_STOP_WORDS = frozenset(_NOT_STOP_WORDS.split())  # though scikit-learn lists them
+
+
+def telling_words(texts: list[str]) -> tuple[Matrix, list[str]]:
+    """Counts of the words that could name a theme: no stop word, number or lone letter."""
+    counts = count_terms(texts)
+    idle = pa.array((tokens.stop_words() | FILLERS) - NOT_STOP_WORDS)
+    dull = pc.or_(pc.is_in(counts.terms, idle), pc.match_substring_regex(counts.terms, r"\d|^\w$"))
+    telling = ~np.asarray(dull, bool)
+    return counts.matrix[:, telling], counts.terms.filter(telling).to_pylist()
+
+
+def names(
+    counts: Matrix, terms: list[str], numbers: NDArray[np.intp], examples: Mapping[Any, str]
+) -> list[str]:
+    """For the themes from 1 up, given each document's theme and a typical text of each.
+
+    Words that tell equally well come in the order of that text. No two names are the same.
+    """
+    documents = len(numbers)
+    members = Matrix((np.ones(documents), (numbers, np.arange(documents))))
+    rates = with_values(counts, counts.data / np.repeat(counts.sum(axis=1), np.diff(counts.indptr)))
+    using, having = (members @ rates).sorted_indices(), (members @ pattern(counts)).sorted_indices()
+    sizes, overall = np.bincount(numbers), rates.sum(axis=0) / documents
+    found: list[str] = []
+    for number in range(1, len(sizes)):
+        own = using[[number]]
+        rate, spread = own.data / sizes[number], having[[number]].data / sizes[number]
+        lift = 1.05 * rate / overall[own.indices]  # above 1, so that a lone theme has a name too
+        scores = np.sqrt(rate * spread) * np.log(lift)
+        strong = np.flatnonzero(scores >= scores.max(initial=0) / 20)
+        words = pd.Series(scores[strong], [terms[i] for i in own.indices[strong]]).sort_index()
+        leading = [w for w in dict.fromkeys(tokens.terms(examples[number][:1000])) if w in words]
+        words = pd.concat([words[leading], words.drop(leading)])
+        words = words.sort_values(ascending=False, kind="stable").head(20)
+        name = ", ".join(_distinct(words.index)[:WORDS]).capitalize()
+        found.append(name if name and name not in found else f"{name or 'Theme'} ({number})")
+    return found
+
+
+def _distinct(words: Iterable[str]) -> list[str]:
+    """Without a second form of a word, such as "charged" after "charge"."""
+    kept: list[str] = []
+    for word in words:
+        if not any(word.startswith(other[:5]) or other.startswith(word[:5]) for other in kept):
+            kept.append(word)
+    return kept

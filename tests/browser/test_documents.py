@@ -1,0 +1,77 @@
+"""Tickets by meaning, and both teaching pages under a finger."""
+
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.visitor import Visitor
+
+TICKETS = """Ticket ID,Subject,Description
+ZX-81,Parcel never arrived,Still waiting in Ulaanbaatar ![x](a.png)
+ZX-82,Package is missing,The courier lost it near Timbuktu &lt;img src=b.png&gt;
+ZX-83,Mug arrived smashed,It is in bits
+"""
+
+
+@pytest.fixture
+def phone(browser):
+    context = browser.new_context(
+        viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True
+    )
+    yield lambda address: Visitor(context.new_page(), address)
+    context.close()
+
+
+def test_tickets_are_matched_by_meaning_and_shared_only_as_ticked(sentence_model, app, visit):
+    lead = visit(app + "/documents?data=upload").sees("does not carry")
+    lead.upload(TICKETS, "Upload documents").sees("3 documents")
+    lead.click("Same meaning", "radio").sees("Timbuktu <img src=b.png>")
+    assert re.search(rb'1,"Package is missing",.*"ZX-82","The courier', lead.download("This list"))
+    lead.click("Themes", "tab").sees("distances are approximate")
+    assert lead.download("Every document's theme").count(b"ZX-8") == 3
+    lead.click("Why alike", "tab").sees("passages that match best").click("Share")
+    report = lead.download("as a report")
+    assert b"by meaning" in report and not re.search(rb"ZX-8|Timbuktu|Euclidean", report)
+    assert not [url for url in lead.requests if url.endswith(("a.png", "b.png"))]
+
+    lead.page.mouse.move(0, 0)  # off the report button, whose tooltip covers the next one
+    reader = visit(lead.publish()[0]).sees("Package is missing")
+    everything = reader.download("Every document's list").decode() + reader.received
+    assert "Mug arrived" in everything and not re.search("ZX-8|Timbuktu|Ulaan", everything)
+
+    lead.page.get_by_text("Share the identifiers too").click()
+    lead.settled().click("Create link")
+    link = lead.page.get_by_role("dialog").locator("pre code").first
+    expect(link).not_to_have_text(reader.page.url)
+    assert "Timbuktu" not in visit(link.inner_text()).sees("ZX-82").received
+
+
+@pytest.mark.parametrize("ending", ["touchEnd", "touchCancel"])
+def test_a_slow_finger_leaves_a_tip_where_it_was_dragged(app, phone, ending):
+    page = phone(app + "/geometry").sees("0.98521").page
+    tips = page.locator(".st-key-plane .scatterlayer .trace").last.locator(".point")
+    a, c = (tips.nth(i).bounding_box() for i in (0, 2))  # at (4, 1.2) and (2, 4)
+    scale, x, y = (a["x"] - c["x"]) / 2, c["x"] + c["width"] / 2, c["y"] + c["height"] / 2
+    finger = page.context.new_cdp_session(page)
+    for step in range(7):
+        at = {"x": x + 4 * scale * step / 6, "y": y + 3 * scale * step / 6}
+        kind = "touchMove" if step else "touchStart"
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [at]})
+        page.wait_for_timeout(300)
+    finger.send("Input.dispatchTouchEvent", {"type": ending, "touchPoints": []})
+    expect(page).to_have_url(re.compile("point="))
+    landed = parse_qs(urlsplit(page.url).query)["point"][2].split(",")
+    assert [float(value) for value in landed] == pytest.approx([6, 1], abs=0.15)
+
+
+def test_distances_are_in_view_on_a_phone_and_no_toolbar_covers_text(app, phone):
+    page = phone(app + "/documents?data=tickets&metric=euclidean").sees("Why the two").page
+    edges = page.locator(".listing .figure").evaluate_all(
+        "all => all.map(one => one.getBoundingClientRect().right)"
+    )
+    assert len(edges) == 10 and max(edges) <= 390
+    toolbars = page.get_by_test_id("stElementToolbar")
+    expect(toolbars).to_have_count(2)
+    expect(toolbars.locator("visible=true")).to_have_count(0)

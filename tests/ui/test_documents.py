@@ -1,0 +1,97 @@
+import pytest
+
+from similarity import InputError
+from similarity.documents import model
+from similarity.ui.documents import data
+from tests.ui.driving import listed, named, press, run, upload, visit
+
+TICKETS = """Ticket ID,Subject,Description
+A1,Parcel never arrived,Still waiting
+A2,Package is missing,The courier lost it
+A3,Mug arrived smashed,<b>In bits</b>
+"""
+
+
+def shown(app):
+    return "".join(element.proto.body for element in app.get("html"))
+
+
+@pytest.mark.parametrize(
+    ("match", "tab", "expected"),
+    [
+        ("words", "nearest", "The mug arrived smashed"),
+        ("words", "why", "arrived"),
+        ("words", "themes", "Automatic, reply, mailbox"),
+        ("words", "duplicates", "Automatic reply 48213"),
+        ("words", "compare", "The mug arrived smashed"),
+        ("words", "audit", "Biggest hubs"),
+        ("meaning", "nearest", "T-1074"),
+        ("meaning", "why", "When will the package get here?</mark>"),
+        ("meaning", "themes", "Automatic, reply, mailbox"),
+        ("meaning", "duplicates", "Automatic reply 48213"),
+    ],
+)
+def test_every_tab_shows_its_answer(match, tab, expected, request):
+    if match == "meaning":
+        request.getfixturevalue("sentence_model")
+    app = visit("documents", data="tickets", match=match, tab=tab)
+    assert expected in shown(app) and not app.error and not app.warning
+
+
+def test_only_a_click_downloads_and_words_work_meanwhile(sentence_model, monkeypatch):
+    asked, online = [], False
+
+    def load():
+        asked.append(online)
+        if not online:
+            raise InputError("No network.")
+        return sentence_model
+
+    monkeypatch.setattr(model, "needs_download", lambda: True not in asked)
+    monkeypatch.setattr(model, "load", load)
+    app = upload(visit("documents"), TICKETS, "documents")
+    app.query_params["match"] = "meaning"
+    assert listed(run(app)) == ["Mug arrived smashed"] and not asked
+    assert "No network" in press(app, "Download the model").error[0].value
+    assert listed(app) == ["Mug arrived smashed"]
+    online = True
+    assert listed(press(app, "Download the model"))[0] == "Package is missing"
+
+
+def test_texts_that_the_model_cannot_read_are_matched_by_words(sentence_model):
+    app = upload(visit("documents"), "title,text\nA,我喜欢绿茶\nB,我喜欢红茶\n", "documents")
+    app.query_params["match"] = "meaning"
+    assert listed(run(app)) == ["B"] and "cannot read" in app.error[0].value
+
+
+def test_too_many_words_are_refused_at_once(sentence_model, monkeypatch):
+    monkeypatch.setattr(data, "MOST_WORDS", 10)
+    app = visit("documents", data="tickets", match="meaning")
+    assert "no such limit" in app.error[0].value and listed(app)
+
+
+def test_a_text_pasted_on_a_sample_is_not_kept_for_others(sentence_model):
+    app = press(visit("documents", data="tickets", match="meaning", tab="why"), "Paste a text")
+    assert "My teacup is chipped" in shown(run(app.text_area[0].input("My teacup is chipped")))
+    known = data._samples_by_meaning(model.chosen())[0]._known
+    assert known and not any("teacup" in passage for passage in known)
+
+
+def test_fewer_themes_and_the_way_back():
+    app = visit("documents", data="tickets", tab="themes", theme="2")
+    suggested = named(app.number_input, "Themes").value
+    run(named(app.number_input, "Themes").set_value(3))
+    assert (
+        named(app.selectbox, "Look at").options[3][:2] == "3." and "theme" not in app.query_params
+    )
+    assert named(press(app, f"Back to {suggested}").number_input, "Themes").value == suggested
+
+
+def test_a_saved_link_to_a_retitled_address_opens_it():
+    app = visit("documents", document="Dwight D. Eisenhower, 1956 (5 January) (no. 170)")
+    assert app.selectbox[0].value == "Dwight D. Eisenhower, 1956 (broadcast)" and not app.warning
+
+
+def test_stretched_coordinates_say_so():
+    app = visit("geometry", tab="coordinates", stretch="2")
+    assert "stretched × 2, at (8, 2.4)" in app.main.caption[-1].value
