@@ -1,6 +1,7 @@
 """Small inputs for the tests."""
 
 import io
+import json
 import zipfile
 from pathlib import Path
 
@@ -74,16 +75,17 @@ def seasonal_shop():
     return lines.assign(date=dates.astype(str))[~gone & ~yet_to_come]
 
 
-def readable(snapshot):
+def readable(snapshot, raw=True):
     """Everything in a stored snapshot, unpacked to text."""
     archive = zipfile.ZipFile(io.BytesIO(snapshot))
+    manifest = str(json.loads(archive.read("manifest.json")))
     members = [(name, archive.read(name)) for name in archive.namelist()]
     tables = [
         pd.read_parquet(io.BytesIO(data)).to_csv()
         for name, data in members
         if name.endswith(".parquet")
     ]
-    return "\n".join([snapshot.decode("latin-1"), *tables])
+    return "\n".join([snapshot.decode("latin-1") if raw else "", manifest, *tables])
 
 
 def parts():

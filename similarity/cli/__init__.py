@@ -10,7 +10,7 @@ from typing import NoReturn
 
 import pyarrow as pa
 
-from similarity.cli import answers, documents, evaluate, inspect, lists, output
+from similarity.cli import answers, documents, evaluate, inspect, lists, output, publish
 from similarity.cli.serve import serve
 from similarity.errors import InputError
 
@@ -31,7 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=version("similarity"))
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in lists, answers, inspect, evaluate, documents:
+    for module in lists, answers, inspect, evaluate, publish, documents:
         module.register(commands.add_parser)
     arguments = parser.parse_args(words)
     pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own keeps what NumPy could reuse

@@ -7,12 +7,25 @@ import pandas as pd
 
 from similarity.purchases.settings import SCORING_OF_VERSION_1
 
+_LISTS_ALONE: dict[str, Any] = {
+    "tab": "together",
+    "pair": None,
+    "held_back": 0,
+    "currency": None,
+    "rare_products": 0,
+    "personal_names": 0,
+    "asked": [],
+    "parts": {},
+}
+
 
 def purchases_from_version_1(about: dict[str, Any], tables: dict[str, pd.DataFrame]) -> None:
-    """Its scores followed no trend, and it did not store the weight e of a pair's shared orders.
+    """It held the lists alone, with no trend, and not the weight e of a pair's shared orders.
 
     Its damped score was cosine × e/shared × e/(e + damping) × popularity, which gives e back.
     """
+    about |= _LISTS_ALONE | {"min_orders": about["min_buyers"]}
+    about["filters"] = {"where": [], "level": None} | about["filters"]
     scoring = about["scoring"] = SCORING_OF_VERSION_1 | about["scoring"]
     lists, best_seller = tables["lists"], about.pop("best_seller")
     weight = lists.shared.astype(float)

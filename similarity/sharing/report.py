@@ -10,7 +10,7 @@ from similarity.charts import theme, vectors
 from similarity.geometry import LETTERS, Scene, located
 from similarity.purchases.answers import evidence
 from similarity.sharing.documents import contents as documents
-from similarity.sharing.purchases import contents
+from similarity.sharing.purchases import wording
 from similarity.sharing.snapshot import Snapshot
 
 _TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True)
@@ -22,7 +22,7 @@ def of_purchases(snapshot: Snapshot, product: str) -> bytes:
     return _render(
         "purchases",
         title=f"Products most like {products.name[product]}",
-        settings=contents.settings_in(snapshot),
+        settings=wording.settings(snapshot),
         pairs=list(pairs.itertuples()),
         withheld=products.withheld[product],
         about=snapshot.about,

@@ -10,7 +10,7 @@ from similarity.ui import internals, sidebar
 from similarity.ui.state import address, intake, memory, session
 from similarity.ui.state.page import Page
 from similarity.ui.state.views import VIEWS, View
-from similarity.ui.widgets import navigation, notices, snapshots, text
+from similarity.ui.widgets import navigation, notices, private_link, snapshots, text
 
 V = TypeVar("V", bound=View)
 
@@ -49,7 +49,7 @@ def opened(kind: type[V]) -> Iterator[Page[V]]:
     with st.sidebar:
         sidebar.show(page)
     if key := st.query_params.get("revoke"):
-        snapshots.revoke_page(key)
+        private_link.show(page, key)
         st.stop()
     with text.errors_shown():
         yield page

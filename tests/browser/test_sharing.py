@@ -61,7 +61,7 @@ def test_an_expired_link_stops_even_in_an_open_page(visit, store_folder):
     snapshot = Snapshot.from_bytes((ROOT / "tests" / "sharing" / "purchases-v1.zip").read_bytes())
     with dashboard({}) as address:
         recipient = visit(address).sees("also had")
-        token, _ = Store.from_environment().publish(snapshot, timedelta(seconds=20))
+        token = Store.from_environment().publish(snapshot, timedelta(seconds=20)).token
         recipient.page.goto(f"{address}?share={token}")
         recipient.sees("orders with Item 00").page.wait_for_timeout(20_000)
         recipient.choose("Product", "Item 01").sees("This link expired")

@@ -10,6 +10,7 @@ import pytest
 from similarity import Filters, Recommender, Scoring, read_purchases
 from similarity.purchases.answers import evidence, filling, held_back, list_views, recency
 from similarity.sharing.purchases import contents
+from similarity.sharing.purchases.answers import Answers
 from tests.helpers import read, seasonal_shop
 
 
@@ -145,6 +146,8 @@ def test_a_filled_place_is_never_evidence():
     assert added.why.str.endswith("It is not evidence.").all()
     assert set(added.caution) == {filling.LABEL}
     pd.testing.assert_frame_equal(filling.unfilled(lists), plain, check_dtype=False)
-    assert len(contents.of_purchases(recommender, lists, "a1", 1).tables["lists"]) == 2
+    assert (
+        len(contents.of_purchases(Answers(recommender, lambda: lists), [], 1).tables["lists"]) == 2
+    )
     assert len(list_views.strongest_pairs(lists)) == 1
     assert "Full" not in list_views.list_lengths(recommender, lists, 3).list.tolist()

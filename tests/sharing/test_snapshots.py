@@ -14,20 +14,19 @@ from similarity.purchases.shop.catalogue import read_catalogue
 from similarity.sharing import report
 from similarity.sharing import snapshot as format_
 from similarity.sharing.documents import contents as texts
-from similarity.sharing.purchases import contents
+from similarity.sharing.purchases import wording
 from similarity.sharing.snapshot import Snapshot
 from similarity.tables import File
 from similarity.vectors import METRICS
-from tests.helpers import ROOT, read, readable, shop
+from tests import secret_shop
+from tests.helpers import ROOT, readable, shop
 
 FIXTURES = ROOT / "tests" / "sharing"
 
 
 def of_shop(**options):
     recommender = Recommender(read_purchases(shop(100)))
-    return recommender.table(), contents.of_purchases(
-        recommender, recommender.table(), "Item 00", **options
-    )
+    return recommender.table(), secret_shop.snapshot(recommender, **options)
 
 
 def of_texts(with_text):
@@ -52,14 +51,6 @@ def test_a_snapshot_holds_no_customer_or_order():
     assert "Item 00" in text and "buyer0" not in text and "ORD0" not in text
 
 
-def test_many_orders_of_one_customer_are_withheld_and_a_rare_product_is_not_named():
-    lines = "".join(f"{n},x,Mug\n{n},x,Engraving for Ann\n" for n in range(9))
-    recommender = Recommender(read("order,customer,product\n" + lines))
-    snapshot = contents.of_purchases(recommender, recommender.table(), "Mug")
-    assert snapshot.tables["lists"].empty and "Ann" not in readable(snapshot.to_bytes())
-    assert "Withheld" in report.of_purchases(snapshot, "Mug").decode()
-
-
 def test_texts_are_shared_only_if_asked():
     assert ["secret" in readable(of_texts(ticked).to_bytes()) for ticked in (False, True)] == [
         False,
@@ -82,7 +73,7 @@ def test_version_1_snapshots_open():
     scoring = Scoring(**purchases.about["scoring"])
     for pair in purchases.tables["lists"].itertuples():
         assert evidence.derivation(pair, scoring)[-1].endswith(f"= {pair.score:.4f}")
-    assert "trend" not in contents.settings_in(purchases)
+    assert "trend" not in wording.settings(purchases)
     assert purchases.about["verdict"] in report.of_purchases(purchases, "Item 00").decode()
     tables, lengths = texts.neighbours_in(documents, "Two")
     assert (tables["cosine"].title.tolist(), lengths.query) == (["<b>One</b>", "Three"], 3)
@@ -112,7 +103,7 @@ def test_a_product_that_only_the_catalogue_has_is_not_named():
     recommender = Recommender(read_purchases(shop(100)), catalogue=catalogue)
     lists = recommender.table()
     assert (lists["product"] == "Unreleased Item 00").any()
-    snapshot = contents.of_purchases(recommender, lists, "Item 00")
+    snapshot = secret_shop.snapshot(recommender)
     assert "Unreleased" not in readable(snapshot.to_bytes())
 
 

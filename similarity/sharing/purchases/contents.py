@@ -1,75 +1,102 @@
-"""What goes into a snapshot. Only the fields named here can reach a recipient."""
+"""A snapshot of purchases. Only what is named here, or in the parts, can reach a recipient."""
+
+from collections.abc import Collection
+from typing import Any
 
 import msgspec
-import pandas as pd
 
-from similarity.purchases.answers.filling import unfilled
-from similarity.purchases.answers.together import Recommender
+from similarity.errors import InputError
+from similarity.purchases import words
+from similarity.purchases.answers.answer import trading_days
+from similarity.purchases.settings import Filters
+from similarity.sharing.purchases import products, whole_shop
+from similarity.sharing.purchases.answers import PARTS, Answers, Part
+from similarity.sharing.purchases.sieve import Sieve, Sifted
+from similarity.sharing.purchases.threshold import MIN_BUYERS, Threshold
 from similarity.sharing.snapshot import Snapshot
 
-MIN_BUYERS = 3
-LIST_COLUMNS = """product_id product rank similar_id similar score cosine shared with_product
-with_similar total rate rate_low rate_high lift buyers top_buyer_share caution by borrowed_from
-shared_weight with_leader pace"""
+FOLLOWED = 20  # products with an Afterwards, since each takes a pass over every purchase
+_PLAIN_FILTERS = "start", "end", "min_shared", "category", "in_stock", "level"
 
 
 def of_purchases(
-    recommender: Recommender,
-    lists: pd.DataFrame,
-    product: str,
+    answers: Answers,
+    parts: Collection[Part] = tuple(PARTS),
     min_buyers: int = MIN_BUYERS,
-    verdict: str | None = None,
+    money: bool = False,
 ) -> Snapshot:
-    """Lists without thin pairs or filled places. Ranks stay as the sender saw them, gaps and all.
+    """The lists and those parts, less whatever rests on too few buyers or may name a person."""
+    recommender, purchases, opening = answers.recommender, answers.purchases, answers.opening
+    sieve = Sieve(purchases, Threshold(min_buyers), money and purchases.has_money)
+    if not sieve.named.any():
+        raise InputError(f"There is nothing to publish: {_why_nothing(sieve)}.")
+    together = products.together(sieve, answers.lists, recommender.by)
+    lists, ids = together.tables["lists"], together.tables["products"].id.tolist()
+    product: str = opening.product if opening.product and opening.product in ids else ids[0]
+    followed = [product] if answers.one_product else [product, *ids[:FOLLOWED]]
+    held: dict[str, Sifted] = {
+        part: _sifted(part, sieve, answers, followed) for part in answers.available if part in parts
+    }
+    if opening.tab == "basket" and opening.basket:
+        held["basket"] = products.basket(sieve, opening.basket, answers.basket, recommender.by)
 
-    A product that hardly anyone bought is not even named, unless the link opens on it.
-    """
-    ids, lists = recommender.products.id, unfilled(lists)
-    named = (recommender.purchases.totals.buyers >= min_buyers) | (ids == product)
-    kept = (lists.buyers >= min_buyers) & lists.product_id.isin(ids[named])
-    shown = lists.loc[kept, LIST_COLUMNS.split()]
-    withheld = ids.map(lists.product_id[lists.buyers < min_buyers].value_counts()).fillna(0)
-    products = recommender.products[["id", "name"]].assign(withheld=withheld.astype(int))[named]
-    filters = msgspec.to_builtins(recommender.filters)
+    pair_is_there = ((lists.product_id == product) & (lists.similar_id == opening.pair)).any()
+    sold = purchases.totals.buyers.to_numpy() > 0
     about = {
+        "period": msgspec.to_builtins(trading_days(purchases)),
+        "tab": _opening_tab(opening.tab, held, answers.verdict),
         "product": product,
+        "pair": opening.pair if pair_is_there else None,
         "scoring": msgspec.to_builtins(recommender.scoring) | {"by": recommender.by},
-        "filters": filters | {name: len(filters[name]) for name in ("never", "restore")},
+        "filters": _filters(sieve, recommender.filters),
         "held_back": int(recommender.stopped.sum()),
         "min_buyers": min_buyers,
-        "withheld": len(lists) - len(shown),
-        "verdict": verdict,
+        "min_orders": sieve.threshold.for_a_count(purchases),
+        "currency": purchases.currency if sieve.money else None,
+        "withheld": together.about["withheld"],
+        "rare_products": int((sold & ~sieve.named & ~sieve.personal).sum()),
+        "personal_names": int((sold & sieve.personal).sum()),
+        "verdict": answers.verdict,
+        "asked": [part for part in PARTS if part in parts],
+        "parts": {name: part.about for name, part in held.items()},
     }
-    return Snapshot("purchases", about, {"products": products, "lists": shown})
+    tables = {name: t for part in (together, *held.values()) for name, t in part.tables.items()}
+    return Snapshot("purchases", about, tables)
 
 
-def settings_in(snapshot: Snapshot) -> str:
-    """The settings behind a snapshot, in words."""
-    about = snapshot.about
-    scoring, filters = about["scoring"], about["filters"]
-    parts = [f"{scoring['score'].capitalize()} score, by {scoring['by']}"]
-    if scoring["score"] == "damped":
-        parts.append(
-            "damping {damping:g}, large orders {large_orders:g}, popularity {popularity:g}".format(
-                **scoring
-            )
-        )
-        if scoring["trend"]:
-            parts[-1] += f", trend {scoring['trend']:g}"
-        if about.get("held_back"):
-            parts.append(f"{about['held_back']:,} held back as no longer selling")
-    wording = {
-        "start": "from {}",
-        "end": "to {}",
-        "min_shared": "at least {} shared",
-        "category": "{} category only",
-        "never": "{} never suggested",
-        "in_stock": "in stock only",
-    }
-    idle = {"min_shared": 1, "category": "any"}
-    parts += [
-        text.format(filters[k])
-        for k, text in wording.items()
-        if filters[k] and filters[k] != idle.get(k)
-    ]
-    return "; ".join(parts) + "."
+def _sifted(part: Part, sieve: Sieve, answers: Answers, followed: list[str]) -> Sifted:
+    match part:
+        case "overview":
+            return whole_shop.overview(sieve, answers.overview(sieve.money))
+        case "instead":
+            return products.stand_ins(sieve, answers.instead)
+        case "afterwards":
+            return products.followers(sieve, {one: answers.afterwards(one) for one in followed})
+        case "bundles":
+            return whole_shop.sets(sieve, answers.bundles, answers.own_set)
+        case "compare":
+            assert answers.sides
+            return whole_shop.comparison(sieve, answers.comparison, *answers.sides)
+
+
+def _opening_tab(wanted: str, held: Collection[str], verdict: str | None) -> str:
+    if wanted in (*held, "together", "all") or (wanted == "backtest" and verdict):
+        return wanted
+    return "overview" if "overview" in held else "together"
+
+
+def _filters(sieve: Sieve, filters: Filters) -> dict[str, Any]:
+    """Products are counted and not named. A segment that may not be named is None."""
+    plain = {name: msgspec.to_builtins(getattr(filters, name)) for name in _PLAIN_FILTERS}
+    where = [one if sieve.may_name_segment(one) else None for one in filters.where]
+    return plain | {"where": where, "never": len(filters.never), "restore": len(filters.restore)}
+
+
+def _why_nothing(sieve: Sieve) -> str:
+    threshold = sieve.threshold
+    if threshold.met_by_products(sieve.purchases).any():
+        return "the products' names look like people's. Check which column holds the products"
+    why = f"no product has {words.counted(threshold.buyers, 'buyer')}"
+    if threshold.for_a_count(sieve.purchases) > threshold.buyers:
+        why += f" who can be told apart, or {threshold.orders:,} orders"
+    return why

@@ -6,7 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from similarity.purchases.answers import evidence
 from similarity.purchases.settings import Scoring
 from similarity.sharing import report
-from similarity.sharing.purchases import contents
+from similarity.sharing.purchases import wording
 from similarity.ui.recommender import suggestions
 from similarity.ui.state import session
 from similarity.ui.state.page import Page
@@ -23,7 +23,7 @@ def show(page: Page[RecommenderView], corner: DeltaGenerator) -> None:
     product = options.pick(
         "Product", **page.bind_choice("product", options.labels, about["product"])
     )
-    st.caption(f"{contents.settings_in(snapshot)} {about['verdict'] or ''}")
+    st.caption(f"{wording.settings(snapshot)} {about['verdict'] or ''}")
     pairs = lists[lists.product_id == product]
     if withheld := products.withheld[products.id == product].iloc[0]:
         st.info(

@@ -1,64 +1,152 @@
 """The Share dialog for recommendations."""
 
-import pandas as pd
+from functools import partial
+
 import streamlit as st
 
 from similarity.errors import InputError
-from similarity.sharing import report
-from similarity.sharing.purchases import contents
+from similarity.sharing import heading, report
+from similarity.sharing.purchases import contents, names, wording
+from similarity.sharing.purchases.answers import PARTS, Answers, Opening, Part
+from similarity.sharing.purchases.threshold import MIN_BUYERS, Threshold
 from similarity.sharing.snapshot import Snapshot
-from similarity.ui.recommender import suggestions
+from similarity.tables import listed
 from similarity.ui.recommender.analysis import Analysis
-from similarity.ui.state import session
-from similarity.ui.widgets import results, share, text
+from similarity.ui.state import memory, session
+from similarity.ui.widgets import publishing, results, share, text
+from similarity.ui.widgets.publishing import Form
+
+NEVER_SHARED = {
+    "customer": "A customer is never shared",
+    "file": "Your file is never shared",
+    "shop": "The shop's links are not shared",
+}
 
 
 def show(analysis: Analysis) -> None:
+    opening = _opening(analysis)
+    if not analysis.view.uploaded:
+        share.by_address(analysis.page, "the customer" if opening.tab == "customer" else "")
+        _report(analysis, opening, None, 1, money=True)
+        return
+    if not _direction_is_sure(analysis):
+        return
+    form = publishing.form(analysis.page, "purchases")
+    answers = _answers(analysis, opening)
+    parts, least, money = _choices(form, answers)
+    snapshot = None
+    with text.errors_shown():
+        Threshold(least)
+        with st.spinner("Working out what would be shared…"):
+            snapshot = _snapshot(answers, parts, least, money)
+        _preview(snapshot, opening)
+    publishing.button(form, None if snapshot is None else lambda: snapshot)
+    if snapshot:
+        _report(analysis, opening, form, least, money)
+    publishing.earlier_links("purchases")
+
+
+def _opening(analysis: Analysis) -> Opening:
+    view = analysis.view
+    basket = tuple(analysis.page.choices("basket", analysis.products.labels))
+    return Opening(view.tab or "together", analysis.product, view.pair, basket)
+
+
+def _direction_is_sure(analysis: Analysis) -> bool:
+    purchases = analysis.data.purchases
+    if not names.guessed_direction(purchases, analysis.settings.reading):
+        return True
+    some = listed(purchases.products.name.tolist(), 5)
+    st.warning(
+        text.literal(
+            "Which side of this matrix holds the products is a guess, and the wrong way round a "
+            f"link would name your customers. It is read with these as products: {some}. "
+            "If they are customers, change Layout under Your file."
+        )
+    )
+    return st.checkbox("These are products, not customers", key=f"sure {hash(analysis.data.key)}")
+
+
+def _answers(analysis: Analysis, opening: Opening) -> Answers:
     tested = session.recall("backtest", analysis.key)
+    verdict, lists = tested and tested.verdict, analysis.lists()
+    return session.remember(
+        "shareable",
+        (analysis.key, analysis.top, opening, verdict),
+        lambda: Answers(analysis.recommender, lambda: lists, opening, analysis.top, verdict),
+    )
 
-    def snapshot(lists: pd.DataFrame, least: int) -> Snapshot:
-        return contents.of_purchases(
-            analysis.recommender, lists, analysis.product, least, tested and tested.verdict
-        )
 
-    least = 1
-    if analysis.view.uploaded:
-        extras = ", the settings and the backtest verdict" if tested else ", and the settings"
-        st.write(
-            f"A link shows each product's list with its counts{extras}. "
-            "It holds no customer, no order, no row of your file and not its name."
-        )
+def _choices(form: Form, answers: Answers) -> tuple[list[Part], int, bool]:
+    """The parts, the threshold, and whether money goes in."""
+    asked = [*form.earlier.get("asked", PARTS), answers.opening.tab]
+    parts = st.pills(
+        "Beside what is bought together, it holds",
+        answers.available,
+        selection_mode="multi",
+        default=[part for part in answers.available if part in asked],
+        format_func=PARTS.__getitem__,
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         # A box with bounds would show a number past them, and report the last good one.
         least = st.number_input(
-            "Withhold pairs with fewer buyers than",
-            value=contents.MIN_BUYERS,
-            key="min_buyers",
+            "Withhold figures with fewer buyers than",
+            value=form.earlier.get("min_buyers", MIN_BUYERS),
+            key=f"{form.widget_key}.min_buyers",
             persist_state="session",
+            width=280,
         )
-        if least < 1:
-            raise InputError("Give a number of buyers from 1 up.")
-        with text.errors_shown():
-            whole = snapshot(analysis.lists(), least)
-            lists, products = whole.tables["lists"], whole.tables["products"]
-            sold = analysis.recommender.products.id[
-                analysis.recommender.purchases.totals.buyers > 0
-            ]
-            st.write(
-                f"**Shared:** {len(lists):,} pairs, "
-                f"and the names and codes of {len(products):,} products. "
-                f"**Withheld:** {whole.about['withheld']:,} pairs, "
-                f"and {(~sold.isin(products.id)).sum():,} products with too few buyers."
-            )
-            columns = {"product": "Product", "similar": "Goes with", "buyers": "Buyers"}
-            first = lists.sort_values(
-                "product_id", key=lambda ids: ids != analysis.product, kind="stable"
-            )
-            score = suggestions.columns(analysis.recommender.by)["score"]
-            results.table(first.head(4), columns | {"score": score})
-            pair = analysis.view.pair or ""
-            selected = ((lists.product_id == analysis.product) & (lists.similar_id == pair)).any()
-            share.publish(analysis.page, lambda: whole, {"pair": [pair]} if selected else {})
-    else:
-        share.by_address(analysis.page)
-    own = analysis.recommender.similar(analysis.product, analysis.top)
-    share.report(analysis.page, lambda: report.of_purchases(snapshot(own, least), analysis.product))
+        money = answers.purchases.has_money and st.checkbox("Include prices and revenue")
+    return parts, least, money
+
+
+def _snapshot(answers: Answers, parts: list[Part], least: int, money: bool) -> Snapshot:
+    def sifted() -> Snapshot:
+        with memory.room_to_compare(answers.recommender.index, answers.top):
+            return contents.of_purchases(answers, parts, least, money)
+
+    return session.remember("to share", (answers, frozenset(parts), least, money), sifted)
+
+
+def _preview(snapshot: Snapshot, opening: Opening) -> None:
+    about, products = snapshot.about, snapshot.tables["products"]
+    st.write(f"**Shared:** {text.plain(wording.all_held(snapshot))}")
+    st.write(
+        f"**Withheld:** {text.plain(wording.all_withheld(snapshot))} "
+        "No customer, order or row of your file goes in, nor its name."
+    )
+    name = products.name[products.id == about["product"]].iloc[0]
+    opens = f"It opens on {wording.TABS[about['tab']]}"
+    if about["tab"] in wording.OF_A_PRODUCT:
+        opens += f", for “{name}”"
+    if about["tab"] != opening.tab:
+        opens += f". {NEVER_SHARED.get(opening.tab, 'The tab that you have open is left out')}"
+    elif about["tab"] in wording.OF_A_PRODUCT and about["product"] != opening.product:
+        opens += ". The product that you have open is withheld"
+    st.write(text.literal(f"{opens}."))
+    with st.expander("Every name that it holds"):
+        results.table(products, {"name": "Product", "id": "Code"})
+
+
+def _report(
+    analysis: Analysis, opening: Opening, form: Form | None, least: int, money: bool
+) -> None:
+    if opening.tab in NEVER_SHARED:
+        st.caption(f"{NEVER_SHARED[opening.tab]}, so this tab has no report.")
+        return
+
+    def make() -> bytes:
+        recommender, top = analysis.recommender, analysis.top
+        tested = session.recall("backtest", analysis.key)
+        own = partial(recommender.similar, analysis.product, top)
+        lists = analysis.lists if opening.tab == "all" else own
+        verdict = tested and tested.verdict
+        answers = Answers(recommender, lists, opening, top, verdict, one_product=True)
+        parts = [part for part in PARTS if part == opening.tab]
+        snapshot = contents.of_purchases(answers, parts, least, money)
+        if opening.tab in wording.OF_A_PRODUCT and snapshot.about["product"] != opening.product:
+            raise InputError("The product that you have open is withheld, so it has no report.")
+        snapshot = form.headed(snapshot) if form else heading.headed(snapshot)
+        return report.of_purchases(snapshot, analysis.product)
+
+    share.report(analysis.page, make)

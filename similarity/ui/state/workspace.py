@@ -5,6 +5,8 @@ from typing import Any, Literal, TypeVar
 
 from similarity.project import Project
 from similarity.sections import changed
+from similarity.sharing.heading import Heading
+from similarity.sharing.snapshot import Snapshot
 from similarity.tables import File
 from similarity.ui.state.views import UPLOAD, DocumentsView, RecommenderView, View
 
@@ -38,9 +40,20 @@ class Uploads:
 
 @dataclass(frozen=True)
 class Published:
-    page: str
-    to_send: str
-    to_revoke: str
+    """A link whose private key this visitor holds."""
+
+    key: str
+    subject: Subject
+    title: str
+    holding: str  # whether it holds texts, or money
+
+    @classmethod
+    def of(cls, key: str, snapshot: Snapshot) -> "Published":
+        if snapshot.kind == "documents":
+            holding = "Holds texts." if "text" in snapshot.tables["documents"] else "No texts."
+        else:
+            holding = "No money." if snapshot.about["currency"] is None else "Holds money."
+        return cls(key, snapshot.kind, Heading.of(snapshot).title, holding)
 
 
 @dataclass(frozen=True)
@@ -70,6 +83,13 @@ class Workspace:
         for oldest in [each for each in others if each.share][MOST_SNAPSHOTS:]:
             others.remove(oldest)
         return replace(self, views=(view, *others))
+
+    def without_view_of(self, share: str) -> "Workspace":
+        return replace(self, views=tuple(view for view in self.views if view.share != share))
+
+    def with_published(self, link: Published) -> "Workspace":
+        others = (each for each in self.published if each.key != link.key)
+        return replace(self, published=(link, *others))
 
     def uploads(self, subject: Subject) -> Uploads:
         return self.purchases if subject == "purchases" else self.documents

@@ -1,6 +1,7 @@
 """The pages, a page's heading and its tabs."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -19,12 +20,21 @@ Tabs = Mapping[str, tuple[str, Callable[[T], None]]]
 
 
 def current_page() -> StreamlitPage:
-    return st.navigation([page_of(kind) for kind in VIEWS], position="hidden")
+    first = VIEWS[0].PAGE  # which is at /, and answers to its name as the others do
+    by_name = st.Page(_script(first), title=first.capitalize(), url_path=first)
+    return st.navigation([*map(page_of, VIEWS), by_name], position="hidden")
 
 
 def page_of(kind: type[View]) -> StreamlitPage:
-    path = APP_FOLDER / "pages" / f"{kind.PAGE}.py"
-    return st.Page(path, title=kind.PAGE.capitalize(), url_path=kind.PAGE, default=kind is VIEWS[0])
+    is_first = kind is VIEWS[0]
+    path = "home" if is_first else kind.PAGE
+    return st.Page(
+        _script(kind.PAGE), title=kind.PAGE.capitalize(), url_path=path, default=is_first
+    )
+
+
+def _script(page: str) -> Path:
+    return APP_FOLDER / "pages" / f"{page}.py"
 
 
 def go_to(view: View) -> None:

@@ -1,22 +1,31 @@
-"""The dashboard's side of the snapshot store: opening, revoking and sweeping."""
+"""The dashboard's side of the snapshot store: opening, downloading and sweeping."""
 
+import secrets
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from importlib.resources import files
 from typing import TypeVar
 
+import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from similarity.errors import InputError
-from similarity.sharing import tokens
+from similarity.purchases import words
+from similarity.sharing.heading import Heading
 from similarity.sharing.snapshot import Kind, Snapshot
+from similarity.sharing.stamp import Stamp
 from similarity.sharing.store import Store
+from similarity.tables import to_csv
 from similarity.ui.state import session
-from similarity.ui.widgets import text
+from similarity.ui.state.workspace import VIEW_OF
+from similarity.ui.widgets import navigation, text
 
 T = TypeVar("T")
-SWEEP_EVERY = 600  # seconds
+SWEEP_EVERY, WATCH_EVERY = 600, 60  # seconds
+_SAVE = files(__package__).joinpath("save.js").read_text(encoding="utf-8")
 
 
 @st.cache_resource(show_spinner=False)
@@ -33,21 +42,48 @@ def keep_sweeping() -> None:
 
 
 def opened(token: str, kind: Kind) -> Snapshot:
-    """The snapshot that an address names, checked to be live at every click."""
+    """The latest results behind an address, checked to be live at every click."""
     store = Store.from_environment()
     try:
-        store.check(token)
+        stamp = store.check(token)
     except InputError:
         session.visit().results.pop("snapshot", None)
         raise
-    found = session.remember("snapshot", token, lambda: store.open(token))
+    found = session.remember("snapshot", (token, stamp), lambda: store.open(token))
     if found.kind != kind:
-        raise InputError(f"This link holds {found.kind}, and belongs on another page.")
-    expiry = tokens.expiry(token)
-    st.caption(
-        f"A read-only snapshot that was shared with you. It expires on {expiry.day} {expiry:%B %Y}."
-    )
+        session.update(session.workspace().without_view_of(token))
+        other = VIEW_OF[found.kind]
+        navigation.go_to(other.opening(next(iter(other.SAMPLES)), token))
+    _watch(token, stamp)
     return found
+
+
+def introduce(token: str, snapshot: Snapshot, scope: str = "") -> DeltaGenerator:
+    """The sender's title and note, and the dates. Returns the place for the Share button."""
+    about, expires = Heading.of(snapshot), Store.from_environment().check(token).expires
+    corner = navigation.header(text.plain(about.title))
+    lasting = f"Read-only, and open until {words.day(expires)}."
+    st.caption(text.literal(f"{about.dates} {scope} {lasting}"))
+    if about.note:
+        st.container(border=True).text(about.note)
+    return corner
+
+
+def download(token: str, label: str, name: str, make: Callable[[], pd.DataFrame]) -> None:
+    save_button(label, name, lambda: to_csv(make()), token)
+
+
+def save_button(
+    label: str, name: str, make: Callable[[], bytes], token: str, about: str | None = None
+) -> None:
+    """A plain button, whose click brings whatever was just typed, and whose run can say that a
+    link has ended. A download button's does neither."""
+    if st.button(label, help=about, icon=":material/download:", key=f"save {name}"):
+        if token:
+            Store.from_environment().check(token)
+        kind = "text/csv" if name.endswith(".csv") else "text/html"
+        file = {"click": secrets.token_hex(8), "name": name, "type": kind, "text": make().decode()}
+        st.components.v2.component("save", js=_SAVE)(key="save", data=file, width="content")
 
 
 def while_live(token: str, make: Callable[[], T]) -> Callable[[], T]:
@@ -61,14 +97,10 @@ def while_live(token: str, make: Callable[[], T]) -> Callable[[], T]:
     return checked
 
 
-def revoke_page(key: str) -> None:
-    """Asks first, since mail and chat programs open the links that pass through them."""
-    st.header("Revoke a shared link", anchor=False)
-    with text.errors_shown():
-        store = Store.from_environment()
-        store.check(tokens.derived(key))
-        st.write("This deletes the snapshot for good, and its link stops working for everyone.")
-        if st.button("Revoke the link", type="primary"):
-            store.revoke(key)
-            st.success("The link is revoked, and its snapshot is deleted.")
-    st.button("Leave", on_click=st.query_params.clear)
+@st.fragment(run_every=WATCH_EVERY)
+def _watch(token: str, shown: Stamp) -> None:
+    """So that a page that is left open follows an update, and ends with its link."""
+    with suppress(InputError):
+        if Store.from_environment().check(token) == shown:
+            return
+    st.rerun(scope="app")

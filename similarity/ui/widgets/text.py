@@ -15,6 +15,11 @@ def literal(message: str) -> str:
     return "".join(_code(piece) if i % 2 else _escaped(piece) for i, piece in enumerate(pieces))
 
 
+def plain(words: str) -> str:
+    """Markdown that shows a user's own words in the type around them, as in a heading."""
+    return _escaped(" ".join(words.split()))
+
+
 @contextmanager
 def errors_shown() -> Iterator[None]:
     try:

@@ -71,7 +71,7 @@ def plan(table: Table, split_cells: bool | None, leading_cells: int | None) -> P
         columns = {
             "order": row_numbers(row),
             "product": text.blanked(person | (position < len(labels))),
-            "customer": _first_in_row(text, person, row),
+            "customer": _first_in_row(text, person, row).compact(),
         }
         return Flat(columns, row)
 

@@ -1,0 +1,118 @@
+"""What may be published of the answers about single products."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from similarity.purchases.answers import afterwards, instead, sales
+from similarity.purchases.answers.afterwards import Afterwards
+from similarity.purchases.answers.filling import unfilled
+from similarity.purchases.answers.instead import Instead
+from similarity.purchases.settings import Basis
+from similarity.sharing.purchases import names
+from similarity.sharing.purchases.sieve import Sieve, Sifted
+
+LIST_COLUMNS = """product_id product rank similar_id similar score cosine shared with_product
+with_similar total rate rate_low rate_high lift buyers top_buyer_share caution by borrowed_from
+shared_weight with_leader pace"""
+INSTEAD_COLUMNS = """product_id product rank similar_id similar why price similar_price at_stake
+buyers caution"""
+AFTERWARDS_COLUMNS = "product_id product buyers share usual_share median_days excess again caution"
+
+
+def together(sieve: Sieve, lists: pd.DataFrame, by: Basis) -> Sifted:
+    """Without thin pairs or filled places. Ranks stay as the sender saw them, gaps and all."""
+    purchases, lists = sieve.purchases, unfilled(lists)
+    pairs = lists.product_id, lists.similar_id
+    kept = sieve.may_name(*pairs) & sieve.threshold.met_by_pairs(purchases, by, *pairs)
+    shown = lists.loc[kept, LIST_COLUMNS.split()]
+    if "pinned" in lists:
+        shown["pinned"] = lists.pinned[kept]
+    if sieve.money:
+        shown = sales.with_money(purchases, shown)
+    products = purchases.products.loc[sieve.named, ["id", "name"]]
+    products["withheld"] = _counts(products.id, lists.product_id[~kept])
+    products = products.iloc[np.argsort(-purchases.totals.buyers[sieve.named], kind="stable")]
+    return Sifted({"withheld": int((~kept).sum())}, {"products": products, "lists": shown})
+
+
+def basket(sieve: Sieve, chosen: tuple[str, ...], offers: pd.DataFrame, by: Basis) -> Sifted:
+    """An offer needs enough buyers of it and the product that it goes with. Its score sums
+    other pairs too, and is left out."""
+    products = sieve.purchases.products.set_index("id").name
+    if not sieve.may_name(pd.Series(chosen)).all():
+        return Sifted({"withheld": len(offers), "products": []}, {"basket": offers.iloc[:0, :0]})
+    pairs = offers.product_id, offers.because_id
+    kept = sieve.may_name(*pairs) & sieve.threshold.met_by_pairs(sieve.purchases, by, *pairs)
+    shown = offers.loc[kept, ["rank", "product_id", "product", "because_id", "because"]]
+    about = {"withheld": int((~kept).sum()), "products": products[list(chosen)].tolist()}
+    return Sifted(about, {"basket": shown})
+
+
+def stand_ins(sieve: Sieve, found: Instead) -> Sifted:
+    """One of the same kind stays, without its count of shared buyers if they are few. One that
+    rests on those buyers alone goes. The score would give their number away, and is left out."""
+    purchases, table = sieve.purchases, found.table
+    pairs = table.product_id, table.similar_id
+    counted = sieve.threshold.met_by_pairs(purchases, purchases.bases[-1], *pairs)
+    kept = sieve.may_name(*pairs) & (counted | (table.caution == "").to_numpy())
+
+    products = purchases.products.set_index("id")
+    tells_of_someone = pd.Series(names.personal(purchases, products.category), products.index)
+    alike = pd.Series(found.alike, dtype="str").mask(table.product_id.map(tells_of_someone), "")
+    table = table.assign(
+        buyers=table.buyers.astype("Int64").where(counted),
+        at_stake=table.at_stake.where(table.product_id.isin(_sold_to_enough_lately(sieve))),
+    )
+    table = sieve.priced(table, "price", "similar_price", "at_stake")[kept]
+    prices, shared = (table.price, table.similar_price), table.buyers.fillna(0).astype(int)
+    table["why"] = instead.reasons(purchases, alike[kept].tolist(), prices, shared)
+
+    best = table.drop_duplicates("product_id")
+    summaries = [
+        f"{instead.advice(name, other, caution)} {instead.stake(purchases, at_stake)}".strip()
+        for name, other, caution, at_stake in zip(
+            best["product"], best.similar, best.caution, best.at_stake, strict=True
+        )
+    ]
+    told = best[["product_id"]].assign(summary=pd.array(summaries, dtype="str"))
+    tables = {"instead": table[INSTEAD_COLUMNS.split()], "instead_summaries": told}
+    return Sifted({"withheld": int((~kept).sum())}, tables)
+
+
+def followers(sieve: Sieve, found: Mapping[str, Afterwards]) -> Sifted:
+    """For some products, by id. Only known customers are counted here, so no guest is."""
+    least, name_of = sieve.threshold.buyers, sieve.purchases.products.set_index("id").name
+    rows, about, withheld = [], {}, 0
+    for product, answer in found.items():
+        table = answer.table[AFTERWARDS_COLUMNS.split()]
+        if answer.buyers < least:
+            withheld += len(table)
+            continue
+        kept = sieve.may_name(table.product_id) & ((table.buyers >= least) | (table.buyers == 0))
+        too_recent = answer.too_recent if answer.too_recent >= least else 0
+        figures = answer.buyers, too_recent, answer.days
+        about[product] = {
+            "summary": afterwards.in_words(table[kept], name_of[product], *figures),
+            "buyers": answer.buyers,
+            "days": answer.days,
+            "withheld": int((~kept).sum()),
+        }
+        rows.append(table[kept].assign(after_id=product))
+        withheld += int((~kept).sum())
+    tables = {"afterwards": pd.concat(rows)} if rows else {}
+    return Sifted({"withheld": withheld, "products": about}, tables)
+
+
+def _sold_to_enough_lately(sieve: Sieve) -> "pd.Series[str]":
+    purchases, lines = sieve.purchases, sieve.purchases.bought
+    if purchases.period:
+        lines = lines[lines.date >= instead.lately(purchases)]
+    count = len(purchases.products)
+    met = sieve.threshold.met_in_groups(purchases, lines.buyer, lines["product"], count)
+    return purchases.products.id[met]
+
+
+def _counts(ids: "pd.Series[str]", among: "pd.Series[str]") -> "pd.Series[int]":
+    return ids.map(among.value_counts()).fillna(0).astype(int)

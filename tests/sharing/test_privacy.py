@@ -1,0 +1,155 @@
+"""What may be published, judged by the stored bytes."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from similarity import InputError, Recommender
+from similarity.purchases.settings import Filters
+from similarity.sharing.purchases import contents, names, wording
+from similarity.sharing.purchases.answers import PARTS, Answers, Opening
+from similarity.sharing.purchases.threshold import Threshold
+from tests import planted, secret_shop
+from tests.helpers import INPUTS, read, readable
+from tests.secret_shop import SECRETS, snapshot
+
+
+@pytest.fixture(scope="module")
+def answers():
+    recommender = Recommender(secret_shop.purchases())
+    opening = Opening("together", "Yacht", sides=("rest", "Country=France"))
+    return Answers(recommender, recommender.table, opening)
+
+
+def stored(made):
+    """Its words and tables. Compressed bytes would match a short secret by chance."""
+    return readable(made.to_bytes(), raw=False)
+
+
+def pair_of(customers):
+    """Mug and Tea, in an order for each of those. A blank one is a guest."""
+    both = [f"{n},{who},{p}\n" for n, who in enumerate(customers) for p in ("Mug", "Tea")]
+    alone = [f"{p}{n},K{n},{p}\n" for n in range(3) for p in ("Mug", "Tea")]
+    return read("order,customer,product\n" + "".join(both + alone))
+
+
+@pytest.mark.parametrize("money", [False, True])
+def test_no_planted_secret_is_stored(answers, money):
+    made = contents.of_purchases(answers, money=money)
+    assert list(made.about["parts"]) == list(PARTS) and made.about["personal_names"] == 5
+    assert "Rose tea pot" in made.tables["bundles"]["product"].tolist()
+    assert SECRETS.findall(stored(made)) == []
+    assert ("£" in stored(made)) == money
+
+
+def test_the_scan_finds_what_a_threshold_of_one_lets_through_and_that_is_no_person(answers):
+    found = set(SECRETS.findall(stored(contents.of_purchases(answers, min_buyers=1, money=True))))
+    assert found == {"Yacht", "Guest soap", "98765", "98,765", "7919"}
+
+
+def test_without_money_no_column_or_sentence_has_any(answers):
+    made = contents.of_purchases(answers)
+    for table in made.tables.values():
+        assert table.filter(regex="revenue|price|at_stake").isna().all(axis=None)
+    for word in "price,", "revenue.", "spent", "took", "Revenue":
+        assert word not in str(made.about) + " ".join(made.tables["instead"].why)
+
+
+@pytest.mark.parametrize("least", [3, 12])
+def test_every_count_of_buyers_reaches_the_threshold(answers, least):
+    made = contents.of_purchases(answers, min_buyers=least, money=True)
+    counts = pd.concat([t.filter(like="buyers").stack() for t in made.tables.values()]).dropna()
+    assert counts[counts > 0].min() == least
+    shared = made.tables["instead"].why.str.extract(r"(\d+) customers? bought")[0].dropna()
+    assert shared.astype(int).min() >= least
+
+
+def test_a_withheld_week_cannot_be_had_by_subtraction(answers):
+    made = contents.of_purchases(answers, money=True)
+    steps = made.tables["steps"]
+    assert steps.revenue.isna().tolist()[-1] and steps.revenue.isna().sum() == 2
+    assert answers.purchases.revenue - steps.revenue.sum() > 98765.43 + 1
+
+
+@pytest.mark.parametrize(
+    ("customers", "published"),
+    [
+        (["A", "B", "C"], True),
+        (["A", "B"] * 9, False),
+        ([""] * 9, False),
+        ([""] * 10, True),
+        (["A", "B", ""], False),
+        (["A", "B", *[""] * 8], True),
+    ],
+)
+def test_guests_cannot_be_told_apart(customers, published):
+    assert len(snapshot(pair_of(customers), parts=[]).tables["lists"]) == 2 * published
+
+
+def test_a_file_without_customers_needs_ten_orders():
+    def orders(count):
+        return read("order,product\n" + "".join(f"{n},Mug\n{n},Tea\n" for n in range(count)))
+
+    assert len(snapshot(orders(10)).tables["lists"]) == 2
+    with pytest.raises(InputError, match="or 10 orders"):
+        snapshot(orders(9))
+
+
+@pytest.mark.parametrize("by", ["order", "customer"])
+def test_the_threshold_agrees_with_counting_by_hand(by):
+    lines = planted.background(300, 12)
+    lines.loc[lines.order % 3 > 0, "customer"] = ""
+    lines["buyer"] = lines.customer.mask(lines.customer == "", lines.order.astype(str))
+    pairs = lines.merge(
+        lines[["order", "buyer", "product"]],
+        on="order" if by == "order" else "buyer",
+        suffixes=("", "2"),
+    )
+    buyers = pairs[pairs["product"] != pairs.product2].groupby(["product", "product2"]).buyer
+    expected = buyers.agg(lambda b: b.nunique() >= 10 or b[b.str[0] == "C"].nunique() >= 3)
+    ones, others = (expected.index.get_level_values(n).to_series() for n in (0, 1))
+    found = Threshold().met_by_pairs(planted.read(lines, ["buyer"]), by, ones, others)
+    assert np.array_equal(found, expected) and 0 < found.mean() < 1
+
+
+def test_a_small_segment_is_not_compared_named_or_left_over(answers):
+    purchases = answers.purchases
+    small = snapshot(
+        purchases, Opening("compare", sides=("rest", "Country=Atlantis")), parts=["compare"]
+    )
+    assert "sides" not in small.tables and not SECRETS.search(stored(small))
+    others = Opening(sides=("Country=Spain", "Country=France"))
+    totals = snapshot(purchases, others, parts=["compare"], money=True).tables["sides"]
+    assert totals.label.tolist() == ["Spain", "France"] and totals.revenue.isna().all()
+
+    both = Recommender(purchases, filters=Filters(where=("Country=France", "Country=Atlantis")))
+    scope = wording.scope(snapshot(both, parts=[]))
+    assert scope == "Only Country: France; a segment that is not named."
+    with pytest.raises(InputError, match="nothing to publish"):
+        snapshot(Recommender(purchases, filters=Filters(where=("Country=Atlantis",))))
+
+
+def test_a_basket_or_a_set_with_a_rare_product_is_withheld(answers):
+    rare = Opening("basket", basket=("P00", "Guest soap"), own_set=("P00", "Guest soap"))
+    assert not SECRETS.search(stored(snapshot(answers.recommender, rare, parts=["bundles"])))
+
+
+def test_baskets_led_by_addresses_publish_none_however_they_are_read():
+    text = (INPUTS / "baskets_led_by_email.csv").read_text()
+    for reading in {}, {"layout": "baskets", "leading_cells": 0}:
+        made = snapshot(read(text, **reading), min_buyers=1)
+        assert "@" not in stored(made) and len(made.tables["products"]) == 4
+
+
+def test_ordinary_names_and_codes_are_not_taken_for_people():
+    purchases = read("order,customer,product\n1,15036,Mug\n2,447700900123,Mug\n")
+    fine = [
+        "15036",
+        "5012345678900",
+        "0439023483",
+        "123-456-789",
+        "3 @ 1.50",
+        "10 Downing Street mug",
+    ]
+    people = ["447700900123", "07700900123", "Gift (+44 20 7946 0958)", "Ann <A@B.ORG> gift"]
+    assert names.personal(purchases, fine + people).tolist() == [False] * 6 + [True] * 4
