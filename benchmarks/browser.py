@@ -13,12 +13,20 @@ from pathlib import Path
 from typing import Any
 
 import psutil
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Locator, Page, sync_playwright
 
 from benchmarks import datasets
 from benchmarks.measure import table
 
 PRODUCTS = ["REGENCY CAKESTAND 3", "JUMBO BAG RED RETRO", "ASSORTED COLOUR BIRD"]
+TABS = {  # each with words that only its answer has
+    "Bundles": "Bundle 1",
+    "Compare": "Stronger pairs",
+    "Offers": "Make offers for all",
+    "All products": "The strongest pairs",
+    "Backtest": "beat best-sellers",
+    "Product": "orders with WHITE HANGING",
+}
 # Milliseconds from the next click or key to the first frame that has the text.
 _WATCH = """text => { window.took = new Promise(done => {
   let start;
@@ -85,25 +93,40 @@ def _visit(retail: Path, large: Path) -> Iterator[tuple[str, float]]:
 
             box, start = page.locator("input[type=file]").first, time.perf_counter()
             box.set_input_files(retail)
-            _shows(page, "orders with WHITE HANGING")
+            _shows(page, "Orders with several products")
             yield "Online Retail, from upload to the first result, s", time.perf_counter() - start
+            _shows(page, "groups of things that sell together")
+            yield "To the whole overview, s", time.perf_counter() - start
+            for name, text in TABS.items():
+                yield f"The {name} tab, ms", _timed(page, text, _tab(page, name).click)
             yield "A new product, ms", statistics.median(_choose(page, name) for name in PRODUCTS)
+            page.get_by_text("How it is worked out").click()
+            _shows(page, "evidence =")
+            page.get_by_role("button", name="More").click()
             clicks = (
                 _timed(page, text, page.get_by_role("radio", name=name).click)
-                for name, text in [("Binary", "score = cosine"), ("Damped", "evidence =")] * 2
+                for name, text in [("Bought or not", "score = cosine"), ("Balanced", "evidence =")]
+                * 2
             )
             yield "A new score, ms", statistics.median(clicks)
 
+            page.keyboard.press("Escape")
             page.get_by_role("button", name="Start over").click()
             _shows(page, "Add a file in the sidebar")
             box.set_input_files(large)
-            _shows(page, "orders with SKU")
+            _shows(page, "Orders with several products")
+            _tab(page, "Product").click()
+            _shows(page, "Top 10 of every product")
             searches = (_search(page, code) for code in ("SKU012345", "SKU054321", "SKU077777"))
             yield "A search among 100,000 products, ms", statistics.median(searches)
 
 
 def _shows(page: Page, text: str) -> None:
     page.wait_for_function("text => document.body.textContent.includes(text)", arg=text)
+
+
+def _tab(page: Page, name: str) -> Locator:
+    return page.get_by_role("tab", name=name, exact=True)
 
 
 def _search(page: Page, code: str) -> float:

@@ -1,4 +1,4 @@
-"""The products most like a given one."""
+"""A merchandiser's questions about a file of purchases."""
 
 import streamlit as st
 
@@ -6,13 +6,15 @@ from similarity.ui import shell
 from similarity.ui.recommender import (
     all_products,
     backtest,
-    basket,
-    controls,
-    customer,
+    bar,
+    bundles,
+    compare,
+    offers,
+    overview,
+    product,
     recipient,
     share_dialog,
     shop,
-    similar_products,
     source,
     your_file,
 )
@@ -21,22 +23,26 @@ from similarity.ui.state.views import RecommenderView
 from similarity.ui.widgets import navigation, share
 
 TABS = {
-    "similar": ("Similar products", similar_products.show),
-    "basket": ("Basket", basket.show),
-    "customer": ("Customer", customer.show),
+    "overview": ("Overview", overview.show),
+    "similar": ("Product", product.show),
+    "bundles": ("Bundles", bundles.show),
+    "compare": ("Compare", compare.show),
+    "customer": ("Offers", offers.for_customer),
+    "basket": ("Offers", offers.for_basket),
     "all": ("All products", all_products.show),
     "shop": ("Shop", shop.show),
     "backtest": ("Backtest", backtest.show),
+    "file": ("Your file", your_file.show),
 }
-UPLOAD_TABS = TABS | {"file": ("Your file", your_file.show)}
 
 with shell.opened(RecommenderView) as page:
-    corner = navigation.header("What sells with it?")
+    corner = navigation.header("What sells together?")
     if page.view.share:
         recipient.show(page, corner)
         st.stop()
 
     analysis = Analysis(page, source.show(page))
-    controls.show(analysis)
+    bar.show(analysis)
     share.button(corner, lambda: share_dialog.show(analysis))
-    navigation.tabs(page, UPLOAD_TABS if page.view.uploaded else TABS, analysis)
+    offered = {name: tab for name, tab in TABS.items() if analysis.serves(name)}
+    navigation.tabs(page, offered, analysis, page.view.opening_tab)

@@ -1,26 +1,6 @@
-import re
-from types import SimpleNamespace
-
 import pandas as pd
-from hypothesis import given
-from hypothesis import strategies as st
 
-from similarity.charts.products import heatmap, ranking, ticks
-
-
-@given(st.floats(1e-30, 1))
-def test_ticks_just_reach_the_highest_value(highest):
-    steps = ticks(highest)
-    assert steps[0] == 0 and 3 <= len(steps) <= 7
-    assert steps[-2] <= highest <= steps[-1] * (1 + 1e-12)
-
-
-def test_bars_and_dots_lie_on_the_axis():
-    pairs = [SimpleNamespace(score=s, cosine=c, shared=9) for s, c in [(0.2, 0.38), (0.1, 0.1)]]
-    chart = ranking(pairs, ["Tea", "Tea (2)"])
-    assert re.findall(r'"bar" style="width: (.*?)%', chart) == ["50.0", "25.0"]
-    assert re.findall(r'"dot" style="left: (.*?)%', chart) == ["95.0", "25.0"]
-    assert '<span style="left: 100.0%">0.4</span>' in chart
+from similarity.charts.products import heatmap
 
 
 def test_a_heatmap_cell_names_its_pair_as_text():

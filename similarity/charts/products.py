@@ -4,7 +4,6 @@ Those that change at every click are HTML: Streamlit draws a Plotly figure afres
 takes a browser longer than all else on the page.
 """
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,31 +13,90 @@ import plotly.graph_objects as go
 
 from similarity.charts import theme
 from similarity.charts.theme import COLOUR, NEUTRAL
+from similarity.purchases import words
+from similarity.purchases.answers.bundles import Bundle
+from similarity.purchases.answers.sales import Figure, Sales
 from similarity.purchases.backtest.measures import Result
 
-MOST_BARS = 20
+MOST_GROUPS = 24
+TILES = "#1F6FAD", "#1E7F7A", "#5A62B5", "#8A55A3", "#A8602A", "#4F7A3A"  # under white text
+STEP_FORMATS = {"month": "%b %Y", "year": "%Y"}
 _TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True)
 
 
-def ranking(pairs: Sequence[Any], names: Sequence[str]) -> str:
-    """Each suggestion's score as a bar, and its undamped cosine as a dot."""
-    shown = list(zip(names, pairs, strict=True))[:MOST_BARS]
-    steps = ticks(max(max(pair.cosine, pair.score) for _, pair in shown))
-    return _TEMPLATES.get_template("ranking.html").render(theme=theme, pairs=shown, ticks=steps)
+def figures(shown: Sequence[Figure]) -> str:
+    """Headline figures, side by side."""
+    return _render("figures", figures=shown)
+
+
+def over_time(sold: Sales, currency: str, height: int) -> str:
+    """A column for each step, paler where the file covers only part of it."""
+    return _render("over_time", **_columns(sold, currency), height=height)
+
+
+def product_sales(sold: Sales, currency: str) -> str:
+    """One product's figures and its sales over time, in a strip."""
+    return _render("product_sales", figures=sold.figures, **_columns(sold, currency), height=34)
+
+
+def stand_ins(table: pd.DataFrame, currency: str) -> str:
+    return _render("stand_ins", rows=list(table.itertuples()), currency=currency)
+
+
+def afterwards(table: pd.DataFrame) -> str:
+    """Each share as a bar, with a mark at the usual share."""
+    longest = max(table.share.max(), table.usual_share.max()) or 1
+    return _render("afterwards", rows=list(table.itertuples()), longest=longest)
+
+
+def bundle(card: Bundle, break_even: str) -> str:
+    return _render("bundle", card=card, members=list(card.members.itertuples()), even=break_even)
+
+
+def sides(totals: pd.DataFrame) -> str:
+    """The two parts of a comparison, in the colours that `changes` gives them."""
+    return _render("sides", sides=list(totals.itertuples()))
+
+
+def changes(pairs: pd.DataFrame, a: str, b: str) -> str:
+    """Each pair's rate in one part, over its rate in the other."""
+    return _render("changes", pairs=list(pairs.itertuples()), a=a, b=b)
 
 
 def heatmap(cosines: pd.DataFrame) -> str:
-    """Rows are named and columns numbered, with the chosen product as 0."""
-    return _TEMPLATES.get_template("heatmap.html").render(
-        theme=theme, names=cosines.index.tolist(), cosines=cosines.to_numpy().tolist()
+    return _render("heatmap", names=cosines.index.tolist(), cosines=cosines.to_numpy().tolist())
+
+
+def treemap(groups: pd.DataFrame, measure: str, currency: str) -> go.Figure:
+    sizes = groups[measure].clip(lower=0)
+    amounts = [
+        words.money(size, currency) if measure == "revenue" else words.counted(size, "buyer")
+        for size in sizes
+    ]
+    tiles = go.Treemap(
+        ids=groups.group.astype("str"),
+        parents=[""] * len(groups),
+        values=sizes,
+        labels=[theme.wrapped(name, 18) for name in groups.name],
+        text=[theme.literal(amount, 30) for amount in amounts],
+        customdata=[
+            "<br>".join(theme.literal(name, 50) for name in leading.split("; "))
+            for leading in groups.leading
+        ],
+        texttemplate="<b>%{label}</b><br>%{text}",
+        hovertemplate="<b>%{label}</b><br>%{text}<br><br>%{customdata}<extra></extra>",
+        textfont={"color": "white", "size": 14},
+        marker={
+            "colors": [TILES[place % len(TILES)] for place in range(len(groups))],
+            "cornerradius": 4,
+            "line": {"width": 0},
+            "pad": dict.fromkeys("tlrb", 0),
+        },
+        root={"color": "rgba(0,0,0,0)"},
+        pathbar={"visible": False},
     )
-
-
-def ticks(highest: float) -> list[float]:
-    """At most five round steps from 0 that reach a positive value."""
-    unit = 10.0 ** math.floor(math.log10(highest / 5))
-    step = next(unit * n for n in (1, 2, 5, 10) if 5 * unit * n >= highest)
-    return [step * n for n in range(math.ceil(highest / step) + 1)]
+    height = 420 if len(groups) > len(TILES) else 220
+    return go.Figure(tiles, {"height": height, "margin": dict.fromkeys("tlrb", 0)})
 
 
 def hit_rates(results: Sequence[Result]) -> go.Figure:
@@ -83,3 +141,28 @@ def hit_rates(results: Sequence[Result]) -> go.Figure:
     }
     figure = go.Figure([whole, beyond, intervals], layout)
     return figure.update_traces(y=names, orientation="h", hovertemplate="%{x:.1%}<extra></extra>")
+
+
+def _columns(sold: Sales, currency: str) -> dict[str, Any]:
+    def when(start: pd.Timestamp) -> str:
+        style = STEP_FORMATS.get(sold.step)
+        return start.strftime(style) if style else words.day(start)
+
+    def amount(value: float) -> str:
+        if sold.measure == "revenue":
+            return words.money(value, currency)
+        return words.counted(value, "unit")
+
+    table = sold.table
+    columns = [
+        {"when": when(start), "value": value, "amount": amount(value), "partial": partial}
+        for start, value, partial in zip(
+            table.start, table[sold.measure], table.partial, strict=True
+        )
+    ]
+    what = "Revenue" if sold.measure == "revenue" else "Units sold"
+    return {"columns": columns, "title": f"{what} by {sold.step}"}
+
+
+def _render(name: str, **values: Any) -> str:
+    return _TEMPLATES.get_template(f"{name}.html").render(theme=theme, words=words, **values)

@@ -1,12 +1,14 @@
 """One look for each metric on every page: a colour for both themes, and a shape and a dash too."""
 
 import html
+import textwrap
 
 COLOUR = {"cosine": "#2B8AD1", "euclidean": "#DD7514"}
 SYMBOL = {"cosine": "circle", "euclidean": "diamond"}
 DASH = {"cosine": "solid", "euclidean": "dash"}
 NAME = {"cosine": "Cosine", "euclidean": "Euclidean"}
 NEUTRAL = "#8A919C"
+CAUTION = "#C9700F"
 QUERY = "#B052C0"
 _THEMES = "#2B8AD1 #DD7514 #2E9E5B #D6455D #17A2B0 #B8960C #7B6FE0 #E377B0 #A0693D #86B028"
 
@@ -20,3 +22,9 @@ def of_theme(number: int) -> str:
 def literal(text: str, width: int) -> str:
     """Users' text for Plotly, which would otherwise read tags in it."""
     return html.escape(text if len(text) <= width else text[: width - 1] + "…", quote=False)
+
+
+def wrapped(text: str, width: int) -> str:
+    """The same on up to three lines."""
+    lines = textwrap.wrap(text, width, max_lines=3, placeholder="…")
+    return "<br>".join(html.escape(line, quote=False) for line in lines)

@@ -19,6 +19,17 @@ def values(column: "pd.Series[str]") -> list[str]:
     return [str(value) for value in counts.index[counts > 0]]
 
 
+def conditions(segments: dict[str, list[str]]) -> list[str]:
+    """Each that would narrow anything, such as `Country=France`."""
+    return [f"{name}={value}" for name, some in segments.items() if len(some) > 1 for value in some]
+
+
+def label(condition: str) -> str:
+    """Such as "Country: France"."""
+    column, _, value = condition.partition("=")
+    return f"{column}: {value or '(blank)'}"
+
+
 def meeting(
     lines: pd.DataFrame, segments: dict[str, list[str]], conditions: Sequence[str]
 ) -> NDArray[np.bool_]:

@@ -20,14 +20,17 @@ def at_work(visit, address):
     analyst.page.add_init_script(UNPLUGGABLE)
     analyst.page.goto(address + "/?data=upload")
     analyst.sees("does not carry").upload(shop().to_csv(index=False))
-    return analyst.choose("Product", "Item 03").click("Binary", "radio").sees("orders with Item 03")
+    return (
+        analyst.turns_to("Product")
+        .choose("Product", "Item 03")
+        .ranks_by("Bought or not")
+        .sees("orders with Item 03")
+    )
 
 
 def test_a_reload_comes_back_to_everything_until_it_is_forgotten(app, visit):
     analyst = at_work(visit, app).click("Your file", "tab").choose("Quantity", "None")
-    before = (
-        analyst.click("Similar products", "tab").click("Quantity", "radio").download("This list")
-    )
+    before = analyst.turns_to("Product").ranks_by("Quantities").download("This list")
     assert analyst.reload().sees("orders with Item 03").download("This list") == before
 
     secret = analyst.page.evaluate("JSON.parse(sessionStorage['similarity.visit']).secret")
@@ -50,7 +53,7 @@ def test_a_dropped_connection_comes_back_without_a_click(visit):
         analyst.settled().sees("orders with Item 03")
         assert "Looking for your files" in analyst.received  # so the session was a new one
         assert analyst.download("This list") == before
-        analyst.click("Damped", "radio").sees("evidence =")
+        analyst.ranks_by("Balanced").open("How it is worked out").sees("evidence =")
 
 
 def test_an_open_tab_keeps_its_work_and_a_late_one_is_told(visit):
@@ -58,7 +61,7 @@ def test_an_open_tab_keeps_its_work_and_a_late_one_is_told(visit):
         analyst = at_work(visit, address).click("Share").sees("Withheld")
         analyst.page.wait_for_timeout(1500 * KEEP)
         expect(analyst.page.get_by_role("dialog")).to_be_visible()
-        analyst.click("Close").click("Damped", "radio").sees("evidence =")
+        analyst.click("Close").ranks_by("Balanced").open("How it is worked out").sees("evidence =")
 
         analyst.page.goto("about:blank")
         analyst.page.wait_for_timeout(1500 * KEEP)
@@ -68,7 +71,7 @@ def test_an_open_tab_keeps_its_work_and_a_late_one_is_told(visit):
 
 def test_a_project_carries_on_in_another_browser(app, visit):
     analyst = at_work(visit, app).click("Your file", "tab").choose("Quantity", "None")
-    analyst.click("Quantity", "radio").click("All products", "tab").sees("customers' data")
+    analyst.click("All products", "tab").ranks_by("Quantities").sees("customers' data")
     lists, project = analyst.download("All lists"), analyst.download("Save project")
 
     colleague = visit(app + "/?data=upload").sees("does not carry")
@@ -76,4 +79,4 @@ def test_a_project_carries_on_in_another_browser(app, visit):
     assert colleague.click("All products", "tab").download("All lists") == lists
     week = shop(name="Fresh").assign(order=lambda lines: lines.order + "2")
     colleague.upload(week.to_csv(index=False), name="next-week.csv").sees("60 products")
-    expect(colleague.page.get_by_role("radio", name="Quantity")).to_be_checked()
+    colleague.is_ranking_by("Quantities")

@@ -13,24 +13,44 @@ import pytest
 from playwright.sync_api import expect
 
 from similarity import Recommender, Settings, read_purchases, samples
-from similarity.purchases.answers import evidence
+from similarity.purchases.answers import evidence, parts
+from similarity.purchases.answers.afterwards import afterwards
+from similarity.purchases.answers.bundles import bundles
+from similarity.purchases.answers.compare import compare
+from similarity.purchases.answers.groups import groups
+from similarity.purchases.answers.instead import instead
 from similarity.purchases.reading import wording
 from similarity.sections import changed
 from similarity.tables import to_csv
+from similarity.ui.recommender.more import SCORES
+from similarity.ui.recommender.product import QUESTIONS
 from tests.helpers import file, shop
 
 DATA = {"groceries": "Groceries", "upload": "Your upload"}
-TABS = {"similar": "Similar products", "all": "All products", "file": "Your file"}
+OPENS_ON = {"groceries": "similar", "upload": "overview"}
+TABS = {
+    "overview": "Overview",
+    "similar": "Product",
+    "bundles": "Bundles",
+    "compare": "Compare",
+    "all": "All products",
+    "file": "Your file",
+}
 PRODUCTS = {"groceries": ["Bananas", "Spaghetti dry"], "upload": ["Item 03", "Item 17", "Item 22"]}
-STEPS = "upload bad_upload correct filter score product tab page data back reload".split()  # noqa: SIM905
+STEPS = [
+    *("upload", "bad_upload", "correct", "filter", "score", "period", "product", "question"),
+    *("tab", "page", "data", "back", "reload"),
+]
 
 
 @dataclass
 class Choices:
+    tab: str
     product: str | None = None
-    tab: str = "similar"
+    question: str = "together"
     score: str = "damped"
     min_shared: int = 1
+    start: str | None = None
 
 
 class Walk:
@@ -38,7 +58,7 @@ class Walk:
         self.visitor, self.chance = visitor, chance
         self.files, self.quantity_column = {}, None
         self.shown, self.on_recommender = "upload", True
-        self.choices = {name: Choices() for name in DATA}
+        self.choices = {name: Choices(OPENS_ON[name]) for name in DATA}
 
     @property
     def chosen(self):
@@ -69,20 +89,37 @@ class Walk:
         self.tab()
 
     def filter(self):
+        self.turn_to("all")
         self.chosen.min_shared = self.other([1, 2, 3], self.chosen.min_shared)
         self.visitor.click("More").type("Least shared", self.chosen.min_shared).press("Escape")
 
     def score(self):
-        self.chosen.score = self.other(["damped", "binary", "quantity"], self.chosen.score)
-        self.visitor.click(self.chosen.score.capitalize(), "radio")
+        self.turn_to("all")
+        self.chosen.score = self.other(SCORES, self.chosen.score)
+        self.visitor.ranks_by(SCORES[self.chosen.score])
+
+    def period(self):
+        name = "All dates" if self.chosen.start else "Last 90 days"
+        start, _ = parts.stretches(self.purchases()).get(name, (None, None))
+        self.chosen.start = start and str(start)
+        self.visitor.click("Period", "combobox").click(name, "option")
+
+    def question(self):
+        self.turn_to("similar")
+        self.chosen.question = self.other(QUESTIONS, self.chosen.question)
+        self.visitor.click(QUESTIONS[self.chosen.question], "radio")
 
     def product(self):
+        self.turn_to("similar")
         self.chosen.product = self.other(PRODUCTS[self.shown], self.chosen.product)
         self.visitor.choose("Product", self.chosen.product)
 
     def tab(self):
-        self.chosen.tab = self.other(["similar", "all"], self.chosen.tab)
-        self.visitor.click(TABS[self.chosen.tab], "tab")
+        self.turn_to(self.other([tab for tab in TABS if tab != "file"], self.chosen.tab))
+
+    def turn_to(self, tab):
+        self.chosen.tab = tab
+        self.visitor.turns_to(TABS[tab])
 
     def page(self):
         self.on_recommender = not self.on_recommender
@@ -104,46 +141,70 @@ class Walk:
         if self.on_recommender:
             self.shown = asked.get("data", "groceries")
             self.choices[self.shown] = Choices(
+                asked.get("tab", OPENS_ON[self.shown]),
                 self.chosen.product if self.shown == "upload" else asked.get("product"),
-                asked.get("tab", "similar"),
+                asked.get("question", "together"),
                 asked.get("score", "damped"),
                 int(asked.get("min_shared", 1)),
+                asked.get("start"),
             )
+
+    def purchases(self):
+        if self.shown == "groceries":
+            return samples.groceries()
+        settings = changed(Settings(), reading={"columns": {"quantity": self.quantity_column}})
+        files = [file(text, name) for name, text in self.files.items()]
+        return read_purchases(files, settings.reading)
 
     def check(self):
         visitor, page, chosen = self.visitor, self.visitor.page, self.chosen
         if not self.on_recommender:
             visitor.sees("0.98521").sees("Save project")
             return
-        for name in DATA[self.shown], chosen.score.capitalize():
-            expect(page.get_by_role("radio", name=name)).to_be_checked()
+        expect(page.get_by_role("radio", name=DATA[self.shown])).to_be_checked()
         for name in self.files:
             expect(page.get_by_test_id("stSidebar").get_by_text(name, exact=True)).to_be_visible()
         visitor.is_on(TABS[chosen.tab]).settled().lacks("This link asks for")
+
+        filters = {"min_shared": chosen.min_shared, "start": chosen.start}
+        settings = changed(Settings(), scoring={"score": chosen.score}, filters=filters)
+        whole = self.purchases()
+        if self.shown == "upload":
+            visitor.sees(wording.balance(whole))
+            assert "Item" not in page.url
+        recommender = Recommender(whole, settings.scoring, settings.filters)
+        purchases = recommender.purchases
+        visitor.sees(wording.headline(purchases))
+        if chosen.tab == "overview":
+            visitor.sees(groups(purchases).summary)
+        elif chosen.tab == "similar":
+            self.check_product(recommender)
+        elif chosen.tab == "bundles":
+            found = bundles(purchases)
+            visitor.sees(found.summary)
+            assert not found.cards or visitor.download("Bundles") == to_csv(found.table)
+        elif chosen.tab == "compare":
+            preset = parts.presets(purchases)[0]
+            visitor.sees(compare(purchases, preset.a, preset.b).summary)
+        elif chosen.tab == "all":
+            visitor.is_ranking_by(SCORES[chosen.score])
+            assert visitor.download("All lists") == to_csv(recommender.table())
+
+    def check_product(self, recommender):
+        visitor, chosen = self.visitor, self.chosen
         if chosen.product:
             visitor.has_chosen("Product", chosen.product)
-
-        settings = changed(
-            Settings(),
-            reading={"columns": {"quantity": self.quantity_column}},
-            scoring={"score": chosen.score},
-            filters={"min_shared": chosen.min_shared},
-        )
-        purchases = samples.groceries()
-        if self.shown == "upload":
-            files = [file(text, name) for name, text in self.files.items()]
-            purchases = read_purchases(files, settings.reading)
-            visitor.sees(wording.balance(purchases))
-            assert "Item" not in page.url
-        recommender = Recommender(purchases, settings.scoring, settings.filters)
-        if chosen.tab == "all":
-            assert visitor.download("All lists") == to_csv(recommender.table())
-        elif chosen.tab == "similar":
-            pairs = recommender.similar(
-                page.get_by_role("combobox", name="Product").first.input_value()
-            )
-            visitor.sees(evidence.sentence(next(pairs.itertuples())))
-            assert visitor.download("This list") == to_csv(evidence.explained(pairs))
+        expect(visitor.page.get_by_role("radio", name=QUESTIONS[chosen.question])).to_be_checked()
+        product = visitor.page.get_by_role("combobox", name="Product").first.input_value()
+        if chosen.question == "together":
+            table = evidence.explained(recommender.similar(product))
+            visitor.sees(table.why[0] if len(table) else "has no suggestions")
+        else:
+            ask = instead if chosen.question == "instead" else afterwards
+            found = ask(recommender.purchases, product)
+            visitor.sees(found.summary)
+            table = found.table
+        assert table.empty or visitor.download("This list") == to_csv(table)
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SIMILARITY_WALKS", 1))))

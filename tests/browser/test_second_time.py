@@ -26,7 +26,7 @@ def renamed(lines):
 
 @pytest.fixture
 def analyst(app, visit):
-    return visit(app + "/?data=upload").sees("does not carry").upload(renamed(shop()))
+    return visit(app + "/?data=upload&tab=similar").sees("does not carry").upload(renamed(shop()))
 
 
 @pytest.fixture
@@ -37,8 +37,8 @@ def reader(app, visit):
 
 def test_corrections_and_filters_outlast_a_pdf_a_new_export_and_a_sample(analyst):
     analyst.choose("Product", "Item 03").click("Your file", "tab").choose("Product name", "alias")
-    analyst.lacks("This link asks for").click("Similar products", "tab").sees("orders with Alias")
-    analyst.choose("Product", "Alias 04").click("Binary", "radio")
+    analyst.lacks("This link asks for").turns_to("Product").sees("orders with Alias")
+    analyst.choose("Product", "Alias 04").ranks_by("Bought or not")
     analyst.click("More").type("Least shared", 5).type("Suggestions", 2)  # so More stayed open
     before = analyst.press("Escape").sees("at least 5 shared").download("This list")
     assert len(frame(before)) == 2
@@ -57,12 +57,12 @@ def test_corrections_and_filters_outlast_a_pdf_a_new_export_and_a_sample(analyst
 def test_an_address_waits_for_its_upload(app, visit):
     analyst = visit(app + "/?data=upload&score=binary&top=5&tab=all").sees("does not carry")
     analyst.upload(shop().to_csv(index=False)).sees("Who gets 5 suggestions").is_on("All products")
-    expect(analyst.page.get_by_role("radio", name="Binary")).to_be_checked()
+    analyst.is_ranking_by("Bought or not")
 
 
 def test_a_customer_outlasts_another_tab(analyst):
-    analyst.click("Customer", "tab").choose("Customer", "buyer0007@example.com")
-    analyst.click("Basket", "tab").click("Customer", "tab")
+    analyst.turns_to("Offers").choose("Customer", "buyer0007@example.com")
+    analyst.click("For a basket", "radio").turns_to("Bundles").turns_to("Offers")
     assert set(frame(analyst.download("This list")).customer) == {"buyer0007@example.com"}
 
 
@@ -79,9 +79,9 @@ def test_settings_come_and_go_whole_and_problems_stay_in_their_place(analyst):
         expect(sidebar.get_by_role("alert")).to_contain_text(message)
         assert analyst.download("This list") == plain
 
-    analyst.click("More").click("Same", "radio").press("Escape")
+    analyst.upload(changed(Settings(), filters={"category": "same"}).to_toml(), "Settings")
     expect(analyst.page.get_by_role("tabpanel")).to_contain_text("needs a category column")
-    analyst.click("Your file", "tab").sees("The first rows").click("Similar products", "tab")
+    analyst.click("Your file", "tab").sees("The first rows").turns_to("Product")
     assert analyst.click("Clear the filters").download("This list") == plain
 
 

@@ -17,7 +17,7 @@ PRIVATE = re.compile(r"buyer\d{4}|ORD\d{5}X|private-orders")
 
 def publish_shop(visit, address):
     owner = visit(address).sees("also had").upload(shop().to_csv(index=False)).sees("rows read")
-    owner.choose("Product", "Item 04").sees("orders with Item 04")
+    owner.turns_to("Product").choose("Product", "Item 04").sees("orders with Item 04")
     seen = pd.read_csv(io.BytesIO(owner.download("This list")))
     return owner, seen, *owner.click("Share").sees("this computer only").publish()
 
@@ -109,7 +109,8 @@ def test_two_visitors_with_files_of_one_name_each_see_their_own(app, visit):
     for name, visitor in visitors.items():
         visitor.upload(shop(name=name).to_csv(index=False))
     for name, visitor in visitors.items():
-        visitor.sees(f"orders with {name}").click("All products", "tab").sees("strongest pairs")
+        visitor.turns_to("Product").sees(f"orders with {name}")
+        visitor.click("All products", "tab").sees("strongest pairs")
         assert set(
             re.findall(
                 r"(Apple|Brick) \d\d", visitor.received + visitor.download("All lists").decode()

@@ -23,10 +23,11 @@ def test_upload_result_download_and_the_same_from_the_command(app, visit, tmp_pa
     analyst = (
         visit(app).sees("also had Frosting").upload(lines.to_csv(index=False)).sees("rows read")
     )
-    analyst.choose("Product", "Item 03").sees("orders with Item 03")
+    analyst.turns_to("Product").choose("Product", "Item 03").sees("orders with Item 03")
     assert analyst.download("Top 10 of every product") == to_csv(recommend(lines))
-    analyst.click("Binary", "radio").click("Geometry", "link").sees("Angle or distance?")
-    analyst.click("Recommender", "link").sees("orders with Item 03").sees("score = cosine")
+    analyst.ranks_by("Bought or not").click("Geometry", "link").sees("Angle or distance?")
+    analyst.click("Recommender", "link").sees("orders with Item 03")
+    analyst.open("How it is worked out").sees("score = cosine")
 
     analyst.click("All products", "tab").sees("The strongest pairs")
     (tmp_path / "s.toml").write_bytes(analyst.download(re.compile("^Settings")))
@@ -51,7 +52,7 @@ def test_upload_result_download_and_the_same_from_the_command(app, visit, tmp_pa
 def test_a_backtest_and_a_customer(app, visit):
     analyst = visit(app).sees("also had").upload(shop().to_csv(index=False)).sees("rows read")
     analyst.click("Backtest", "tab").sees("These lists beat best-sellers")
-    analyst.click("Customer", "tab").choose("Customer", "buyer0007@example.com")
+    analyst.turns_to("Offers").choose("Customer", "buyer0007@example.com")
     assert set(frame(analyst.download("This list")).customer) == {"buyer0007@example.com"}
     assert "buyer" not in analyst.page.url
 
@@ -75,9 +76,14 @@ def test_markup_stays_text(app, visit):
         [(order, name) for order in range(3) for name in MARKUP], columns=["order", "product"]
     )
     analyst = visit(app).sees("also had").upload(lines.to_csv(index=False))
-    analyst.sees("orders with ![x](a.png) (100%) also had **a**,")
+    analyst.sees("![x](a.png)").turns_to("Bundles").choose("Build your own", "![x](a.png)")
+    analyst.choose("Build your own", "<img src=a.png>").press("Escape").sees("Your own set")
+    expect(analyst.page.locator(".bundle bdi")).to_have_text(["![x](a.png)", "<img src=a.png>"])
+    analyst.turns_to("Product").open("How it is worked out").sees(
+        "orders with ![x](a.png) (100%) also had **a**,"
+    )
     for name in MARKUP[1:]:
-        expect(analyst.page.locator(".ranking .name").filter(has_text=name).first).to_be_visible()
+        expect(analyst.page.locator(".heatmap th").filter(has_text=name).first).to_be_visible()
     assert "'=1+1" in frame(analyst.download("This list")).similar.tolist()
     analyst.click("See the angle").sees("A: ![x](a.png)")
 
@@ -126,7 +132,10 @@ def test_the_toggle_and_the_back_button(app, visit):
     [("/", r"cosine = .* = (0\.\d{4})"), ("/documents?tab=why", r"Cosine (0\.\d{4})")],
 )
 def test_a_pair_links_to_its_exact_picture(app, visit, path, figure):
-    visitor = visit(app + path).sees("See the angle")
+    visitor = visit(app + path)
+    if path == "/":
+        visitor.open("How it is worked out")
+    visitor.sees("See the angle")
     cosine = float(re.search(figure, visitor.page.locator("body").inner_text())[1])
     visitor.click("See the angle").sees("Real vectors, drawn")
     for seen in visitor, visit(visitor.page.url).sees("Real vectors, drawn"):
@@ -158,8 +167,8 @@ def test_tuned_settings_apply_in_one_click(app, visit):
 
 def test_an_upload_outlasts_its_picture_and_is_replaced_cleanly(app, visit):
     analyst = visit(app).sees("also had").upload(shop().to_csv(index=False)).sees("rows read")
-    analyst.choose("Product", "Item 03").sees("orders with Item 03")
-    analyst.click("See the angle").sees("A: Item 03")
+    analyst.turns_to("Product").choose("Product", "Item 03").sees("orders with Item 03")
+    analyst.open("How it is worked out").click("See the angle").sees("A: Item 03")
     analyst.click("Coordinates", "tab").sees("A: Item 03")
     assert "Item" not in analyst.page.url
     assert b"Item 03" not in analyst.click("Share").sees("without the names").download("a report")
@@ -181,16 +190,19 @@ def test_a_selected_pair_does_not_follow_to_another_product(app, visit):
 
 def test_back_retraces_the_pages(app, visit):
     analyst = visit(app).sees("also had").upload(shop().to_csv(index=False)).sees("rows read")
-    analyst.choose("Product", "Item 03").sees("orders with Item 03")
+    analyst.turns_to("Product").choose("Product", "Item 03").sees("orders with Item 03")
     analyst.click("Documents", "link").sees("Why the two")
     analyst.click("Recommender", "link").sees("orders with Item 03")
-    for address, text in ("/documents", "Why the two"), ("/?data=upload", "orders with Item 03"):
+    listing = "/?data=upload&tab=similar"
+    for address, text in ("/documents", "Why the two"), (listing, "orders with Item 03"):
         analyst.page.go_back()
         assert analyst.sees(text).page.url == app + address
 
 
 def test_typing_searches_the_whole_of_a_long_list(app, visit):
-    analyst = visit(app).sees("also had").upload(parts().to_csv(index=False)).sees("them all")
+    analyst = visit(app).sees("also had").upload(parts().to_csv(index=False))
+    analyst.frames.clear()  # the overview names some
+    analyst.turns_to("Product").sees("them all")
     assert "Part 3456" not in analyst.received
     box = analyst.page.get_by_role("combobox", name="Product")
     # The answers come between the keys, or after Enter.
@@ -200,7 +212,7 @@ def test_typing_searches_the_whole_of_a_long_list(app, visit):
         box.press_sequentially(f"part {number}", delay=delay)
         box.press("Enter")
         analyst.sees(f"also had Part {number + 1}")
-    analyst.click("Basket", "tab").page.get_by_role("combobox", name="in the basket").click()
+    analyst.turns_to("Offers").page.get_by_role("combobox", name="in the basket").click()
     analyst.page.keyboard.type("2222")
     analyst.page.get_by_role("option", name="Part 2222").click()
     analyst.page.keyboard.type("1110", delay=150)  # while the first is being answered

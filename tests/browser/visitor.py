@@ -96,6 +96,17 @@ class Visitor:
         box.fill(option)
         return self.click(option, "option")
 
+    def turns_to(self, tab):
+        self.page.get_by_role("tab", name=tab, exact=True).click()
+        return self.settled()
+
+    def ranks_by(self, ranking):
+        return self.click("More").click(ranking, "radio").press("Escape")
+
+    def is_ranking_by(self, ranking):
+        expect(self.click("More").page.get_by_role("radio", name=ranking)).to_be_checked()
+        return self.press("Escape")
+
     def download(self, name):
         with self.page.expect_download() as started:
             self.page.get_by_role("button", name=name).first.click()

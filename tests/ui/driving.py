@@ -30,6 +30,17 @@ def upload(app, data, slot="purchases", name="orders.csv"):
     return run(box.set_value([file] if slot in UPLOADERS else file))
 
 
+def listing(app):
+    """On the Product tab, where an upload does not open."""
+    return table(open_tab(app, "similar"), "similar").similar.tolist()
+
+
+def words(app):
+    """All the text that is drawn as HTML."""
+    drawn = " ".join(element.proto.body for element in app.get("html"))
+    return " ".join(html.unescape(re.sub(r"(?s)<style>.*?</style>|<.*?>", " ", drawn)).split())
+
+
 def open_tab(app, tab):
     app.query_params["tab"] = tab
     return run(app)

@@ -6,7 +6,7 @@ from similarity.sections import changed
 from similarity.ui.state import memory
 from similarity.ui.widgets.picker import Options
 from tests.helpers import EXPORTS, shop
-from tests.ui.driving import listed, named, open_tab, press, run, table, upload, visit
+from tests.ui.driving import listed, listing, named, open_tab, press, run, table, upload, visit
 
 
 def test_the_recommender_opens_on_a_result():
@@ -18,9 +18,9 @@ def test_the_recommender_opens_on_a_result():
 
 
 def test_the_example_opens_on_quantities_and_follows_its_cells():
-    assert round(table(visit(data="example"), "similar").score[0], 3) == 0.982
+    assert round(table(visit(data="example"), "score").score[0], 3) == 0.982
     rows = ["0,0,3,2,0", "5,2,1,0,2", "0,0,3,2,0", "0,0,2,3,1", "2,1,0,1,0"]
-    assert table(visit(data="example", row=rows), "similar").iloc[0][
+    assert table(visit(data="example", row=rows), "score").iloc[0][
         ["similar", "score"]
     ].tolist() == ["Notebook", 1]
 
@@ -29,7 +29,7 @@ def test_the_example_opens_on_quantities_and_follows_its_cells():
     ("page", "tab", "column"),
     [
         ("recommender", "basket", "because"),
-        ("recommender", "customer", "because"),
+        ("recommender", "customer", "why"),
         ("recommender", "all", "lift"),
         ("recommender", "backtest", "hit_rate"),
     ],
@@ -64,9 +64,9 @@ def test_the_address_of_an_upload_shows_no_other_data():
 
 def test_a_corrected_upload_is_never_stale_and_stays_out_of_the_address():
     app = upload(visit(), "order,product\n1,Mug\n1,Tea\n2,Mug\n")
-    assert table(app, "similar").similar.tolist() == ["Tea"]
+    assert listing(app) == ["Tea"]
     run(app.selectbox(key="recommender.product").select("Tea"))
-    assert list(app.query_params) == ["data"]
+    assert list(app.query_params) == ["data", "tab"]
     assert table(
         upload(app, "order,product\n1,Mug\n1,Pen\n2,Mug\n"), "similar"
     ).similar.tolist() == ["Pen"]
@@ -78,7 +78,7 @@ def test_a_refused_file_is_mended_in_the_page():
     for role, column in ("Product name", "co"), ("Customer", "kto"):
         box = named(app.selectbox, role)
         box.select_index(box.options.index(column))
-    assert table(press(app, "Read it this way"), "similar").similar.tolist() == ["Tea"]
+    assert listing(press(app, "Read it this way")) == ["Tea"]
 
 
 def test_the_receipt_restores_a_product():
@@ -99,7 +99,8 @@ def test_a_settings_file_and_a_catalogue_apply():
     assert "catalogue" in upload(app, settings.to_toml(), "settings").warning[0].value
     upload(app, "Name,Stock\n" + "".join(f"Item {n:02},{n % 2}\n" for n in range(30)), "catalogue")
     found = table(
-        run(app.selectbox(key="recommender.product").select("Item 00")), "similar"
+        run(open_tab(app, "similar").selectbox(key="recommender.product").select("Item 00")),
+        "similar",
     ).similar
     assert (
         len(found) == 2
@@ -172,15 +173,15 @@ def test_a_removed_upload_does_not_turn_into_the_sample():
 
 def test_going_back_keeps_what_the_address_leaves_out():
     app = upload(visit(), shop().to_csv(index=False))
-    run(app.selectbox(key="recommender.product").select("Item 07"))
+    run(open_tab(app, "similar").selectbox(key="recommender.product").select("Item 07"))
     open_tab(app, "file")
-    app.query_params = {"data": "upload"}
+    app.query_params = {"data": "upload", "tab": "similar"}
     assert run(app).selectbox(key="recommender.product").value == "Item 07"
 
 
 def test_a_settings_file_applies_again_after_a_sample():
     app = upload(visit(), shop().to_csv(index=False))
-    upload(app, changed(Settings(), top=2).to_toml(), "settings")
+    upload(open_tab(app, "similar"), changed(Settings(), top=2).to_toml(), "settings")
     assert len(table(run(named(app.radio, "Data").set_value("groceries")), "similar")) == 10
     assert len(table(run(named(app.radio, "Data").set_value("upload")), "similar")) == 2
 
@@ -214,5 +215,5 @@ def test_an_upload_leaves_the_other_page_as_it_was(monkeypatch):
     monkeypatch.setattr("similarity.ui.state.loaded.read_purchases", None)
     app = run(app.switch_page("pages/documents.py"))
     upload(app, "title,text\nA,tea cup\nB,tea pot\n", "documents")
-    app.query_params = {"data": "upload"}
+    app.query_params = {"data": "upload", "tab": "similar"}
     assert table(run(app.switch_page("pages/recommender.py")), "similar").similar[0][:4] == "Item"

@@ -13,7 +13,7 @@ from similarity.ui.state.views import VIEWS, DocumentsView, GeometryView, Recomm
 from similarity.ui.state.workspace import Uploads, Workspace
 from tests.helpers import ROOT
 from tests.test_project import RELEASED
-from tests.ui.driving import named, press, run, table, upload, visit, workspace
+from tests.ui.driving import listing, named, press, run, table, upload, visit, workspace
 
 JANUARY, FEBRUARY = "order,product\n1,Mug\n1,Tea\n", "order,product\n2,Mug\n2,Pen\n3,Mug\n"
 UNKNOWN = "aaa,bbb\nx,Mug\nx,Tea\n"
@@ -24,7 +24,11 @@ def similar(app):
 
 
 def two_months():
-    app = upload(upload(visit(data="upload"), JANUARY, name="jan.csv"), FEBRUARY, name="feb.csv")
+    app = upload(
+        upload(visit(data="upload", tab="similar"), JANUARY, name="jan.csv"),
+        FEBRUARY,
+        name="feb.csv",
+    )
     assert similar(app) == ["Pen", "Tea"]
     return app
 
@@ -77,11 +81,11 @@ def test_files_are_added_replaced_and_removed_and_each_can_be_undone():
     assert not press(app, "Start over with other files").dataframe
     assert similar(press(app, "Undo")) == ["Pen", "Tea"]
     upload(app, "order,product\n9,Cup\n9,Jug\n", name="other.csv")
-    assert similar(press(app, "Use only what is new")) == ["Jug"]
+    assert listing(press(app, "Use only what is new")) == ["Jug"]
 
 
 def test_good_files_dropped_with_a_pdf_are_taken():
-    app = visit(data="upload")
+    app = visit(data="upload", tab="similar")
     dropped = [("a.pdf", b"%PDF-1.7\n", "application/pdf"), ("b.csv", JANUARY.encode(), "text/csv")]
     run(named(app.file_uploader, "Upload purchases").set_value(dropped))
     assert "a.pdf" in app.error[0].value and similar(app) == ["Tea"]
@@ -89,7 +93,7 @@ def test_good_files_dropped_with_a_pdf_are_taken():
 
 @pytest.mark.parametrize("way_back", ["Keep what I had", "Remove", "Undo"])
 def test_a_table_that_cannot_be_read_waits_and_loses_nothing(way_back):
-    app = upload(visit(data="upload"), JANUARY)
+    app = upload(visit(data="upload", tab="similar"), JANUARY)
     before = workspace(app).purchases
     waiting = workspace(upload(app, UNKNOWN)).purchases
     assert waiting.files == before.files and waiting.draft.problem
@@ -97,7 +101,7 @@ def test_a_table_that_cannot_be_read_waits_and_loses_nothing(way_back):
 
 
 def test_a_fault_in_a_reader_does_not_wedge_the_visit(monkeypatch):
-    app = upload(visit(data="upload"), JANUARY)
+    app = upload(visit(data="upload", tab="similar"), JANUARY)
     monkeypatch.setattr("similarity.ui.state.loaded.read_catalogue", lambda *_: 1 / 0)
     assert "a fault in Similarity" in upload(app, JANUARY, "catalogue").error[0].value
     assert similar(run(app)) == ["Tea"]
@@ -105,11 +109,11 @@ def test_a_fault_in_a_reader_does_not_wedge_the_visit(monkeypatch):
 
 def test_a_project_is_opened_and_saved_as_it_was():
     app = upload(two_months(), RELEASED.read_bytes(), name="project.similarity")
-    assert similar(app) == ["Pot", "Tea"]
     assert workspace(app).project() == Project.from_bytes(RELEASED.read_bytes())
     assert similar(press(app, "Undo")) == ["Pen", "Tea"]
     upload(app, RELEASED.read_bytes()[:-99], name="project.similarity")
     assert "damaged" in app.error[0].value and similar(app) == ["Pen", "Tea"]
+    assert listing(upload(app, RELEASED.read_bytes(), name="project.similarity")) == ["Tea", "Pot"]
 
 
 def test_a_zip_of_exports_is_one_upload():
@@ -117,7 +121,7 @@ def test_a_zip_of_exports_is_one_upload():
     with zipfile.ZipFile(stream, "w") as archive:
         archive.writestr("jan.csv", JANUARY)
         archive.writestr("feb.csv", FEBRUARY)
-    assert similar(upload(visit(), stream.getvalue(), name="year.zip")) == ["Pen", "Tea"]
+    assert listing(upload(visit(), stream.getvalue(), name="year.zip")) == ["Pen", "Tea"]
 
 
 def test_forgetting_leaves_no_file_and_no_result():

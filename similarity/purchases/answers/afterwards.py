@@ -20,6 +20,7 @@ from similarity.purchases.answers.chance import discoveries, luck
 from similarity.purchases.dataset import Purchases
 
 WINDOWS = 60, 30, 14, 7  # days; the default is the longest that fits the period three times
+LONG_WINDOWS = 90, 180, 365
 SEASON = 30  # days within which first purchases count as made at the same time of year
 BY_CHANCE = "could be chance"
 
@@ -43,11 +44,9 @@ def afterwards(
         raise InputError(problem)
     check_top(top)
     row = find(purchases, product)
-    period = trading_days(purchases)
-    assert period
-    span = (period[1] - period[0]).days
+    span = _span(purchases)
     if days is None:
-        days = next((window for window in WINDOWS if 3 * window <= span), WINDOWS[-1])
+        days = default_days(purchases)
     if days < 1:
         raise InputError(f"Expected 1 day or more, got {days}.")
 
@@ -69,6 +68,20 @@ def afterwards(
     name, too_recent = purchases.products.name.iloc[row], len(all_starts) - len(starts)
     summary = in_words(table, name, len(starts), too_recent, days)
     return Afterwards(table, summary, len(starts), days=days, too_recent=too_recent)
+
+
+def default_days(purchases: Purchases) -> int:
+    return next((days for days in WINDOWS if 3 * days <= _span(purchases)), WINDOWS[-1])
+
+
+def windows(purchases: Purchases) -> list[int]:
+    """The numbers of days that some customers can have had."""
+    return [days for days in sorted([*WINDOWS, *LONG_WINDOWS]) if days < _span(purchases)]
+
+
+def _span(purchases: Purchases) -> int:
+    period = trading_days(purchases)
+    return (period[1] - period[0]).days if period else 0
 
 
 def _history(purchases: Purchases) -> pd.DataFrame:

@@ -12,6 +12,13 @@ from similarity.purchases.settings import Scoring
 
 FEW_BUYERS = 5
 CAUTIONS = pd.array(["", "few buyers", "mostly one buyer", "one buyer"], dtype="str")
+DOUBTS = {
+    "less than by chance": "They meet less often than they would by chance.",
+    "few buyers": "That rests on few buyers.",
+    "mostly one buyer": "That rests mostly on one buyer.",
+    "one buyer": "That rests on one buyer.",
+    "could be chance": "That could be chance.",
+}
 Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
 
 
@@ -64,17 +71,30 @@ def sentence(pair: Any) -> str:
     )
 
 
-def in_short(pair: Any) -> str:
-    """The same for a table's cell, after any caution."""
+def notes(lists: pd.DataFrame) -> list[str]:
+    """A few words on each row that should not be taken at face value, and "" on the others."""
+    found = [
+        ["pinned", _note(pair)] if getattr(pair, "pinned", False) else [_note(pair)]
+        for pair in lists.itertuples()
+    ]
+    return ["; ".join(filter(None, parts)).capitalize() for parts in found]
+
+
+def doubt(pair: Any) -> str:
+    """The same as a sentence."""
+    return DOUBTS.get(_note(pair), "")
+
+
+def _note(pair: Any) -> str:
     if getattr(pair, "filled", False):
-        return str(pair.caution).capitalize()
+        return str(pair.caution)
     if not pair.shared:
-        return "Added by hand"
-    caution = f"⚠ {pair.caution.capitalize()}: " if pair.caution else ""
-    if getattr(pair, "pinned", False):
-        caution = f"Pinned. {caution}"
-    counts = f"{pair.shared:,} of {pair.with_product:,} ({pair.rate:.0%})"
-    return f"{caution}{counts}, {pair.lift:,.1f} times the usual rate"
+        return "added by hand"
+    if pair.lift < 1:
+        return "less than by chance"
+    if pair.caution:
+        return str(pair.caution)
+    return "could be chance" if pair.rate_low <= pair.with_similar / pair.total else ""
 
 
 def explained(lists: pd.DataFrame) -> pd.DataFrame:

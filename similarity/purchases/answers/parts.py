@@ -14,6 +14,7 @@ from similarity.purchases.dataset import Purchases
 
 REST = "rest"
 WINDOWS = 90, 30, 7  # days
+MOST_SPANS = 5  # years, and quarters, that are offered
 SEGMENT_VALUES = 3  # of each column, the commonest that are offered
 FEWEST_BUYERS = 20  # on each side of a segment that is offered
 HOW = "a segment such as Country=France, dates such as 2011-06-01..2011-08-31, or rest"
@@ -53,20 +54,48 @@ def presets(purchases: Purchases) -> list[Preset]:
     return periods(purchases) + _segments(purchases)
 
 
-def _part(purchases: Purchases, text: str) -> Part:
-    if "=" in text:
-        lines = segments.meeting(purchases.lines, purchases.segments, [text])
-        column, _, value = (side.strip() for side in text.partition("="))
-        return Part(value if value[:1].isalpha() else f"{column} {value or '(blank)'}", lines)
+def stretches(purchases: Purchases) -> dict[str, tuple[date, date | None]]:
+    """The periods worth narrowing to, by name: the latest days, then each year or quarter."""
+    period = trading_days(purchases)
+    if period is None:
+        return {}
+    first, last = period
+    found: dict[str, tuple[date, date | None]] = {
+        f"Last {days} days": (last - timedelta(days - 1), None)
+        for days in (*reversed(WINDOWS), 365)
+        if days <= (last - first).days
+    }
+    for frequency, name in ("Y", "{year}"), ("Q", "{start:%b} – {end:%b} {year}"):
+        spans = pd.period_range(first, last, freq=frequency)
+        if len(spans) > 1:
+            for span in spans[::-1][:MOST_SPANS]:
+                start, end = span.start_time.date(), span.end_time.date()
+                found[name.format(start=start, end=end, year=span.year)] = start, end
+    return found
+
+
+def days_of(text: str, period: tuple[date, date]) -> tuple[date, date] | None:
+    """The range that a text names, if it names one. An open end is the period's."""
     try:
         start, end = (
             date.fromisoformat(e.strip()) if e.strip() else None for e in text.split("..")
         )
     except ValueError:
-        raise InputError(f"“{text}” cannot be compared. Give {HOW}.") from None
+        return None
+    return start or period[0], end or period[1]
+
+
+def _part(purchases: Purchases, text: str) -> Part:
+    if "=" in text:
+        lines = segments.meeting(purchases.lines, purchases.segments, [text])
+        column, _, value = (side.strip() for side in text.partition("="))
+        return Part(value if value[:1].isalpha() else f"{column} {value or '(blank)'}", lines)
+    days = days_of(text, purchases.period or (date.min, date.max))
+    if days is None:
+        raise InputError(f"“{text}” cannot be compared. Give {HOW}.")
     if purchases.period is None:
         raise InputError("The file has no dates, so periods cannot be compared.")
-    start, end = start or purchases.period[0], end or purchases.period[1]
+    start, end = days
     lines = _within(purchases, start, end)
     if not lines.any():
         first, last = map(words.day, purchases.period)

@@ -89,6 +89,7 @@ def with_money(purchases: Purchases, lists: pd.DataFrame) -> pd.DataFrame:
     both = np.zeros((len(lists), 2))
     for place, pair in enumerate(zip(mine, theirs, strict=True)):
         both[place] = _taken_together(taken, *pair)
+    both[lists.shared.isna()] = np.nan  # a best-seller that fills a list is no pair
     return lists.assign(revenue=both.sum(axis=1).round(2), similar_revenue=both[:, 1].round(2))
 
 

@@ -3,8 +3,9 @@
 import streamlit as st
 
 from similarity.purchases.answers import evidence, list_views
+from similarity.purchases.answers.sales import with_money
 from similarity.tables.xlsx import SHEET_ROWS
-from similarity.ui.recommender import suggestions
+from similarity.ui.recommender import held_back, more, suggestions
 from similarity.ui.recommender.analysis import Analysis
 from similarity.ui.state import session
 from similarity.ui.widgets import results
@@ -12,8 +13,11 @@ from similarity.ui.widgets.results import number
 
 
 def show(analysis: Analysis) -> None:
+    row = st.container(horizontal=True)
+    downloads = row.container(horizontal=True)
+    more.show(analysis, row)
     lists = analysis.lists()
-    with st.container(horizontal=True):
+    with downloads:
         results.download("All lists (CSV)", "recommendations.csv", lambda: lists)
         if len(lists) <= SHEET_ROWS:
             results.download(
@@ -39,13 +43,11 @@ def show(analysis: Analysis) -> None:
         lambda: list_views.list_lengths(analysis.recommender, lists, analysis.top),
     )
     results.table(lengths, {"list": "List", "products": number("Products"), "why": "Why"})
-    st.subheader("The strongest pairs", anchor=False)
-    columns = {
-        "product": "Product",
-        "similar": "Goes with",
-        **suggestions.columns(analysis.recommender.by),
-    }
-    results.table(
-        list_views.strongest_pairs(lists),
-        columns | {"lift": number("Times the usual rate", "%.1f"), "caution": "Caution"},
-    )
+    strongest = list_views.strongest_pairs(lists)
+    if len(strongest):
+        st.subheader("The strongest pairs", anchor=False)
+        purchases = analysis.purchases
+        shown = with_money(purchases, strongest).assign(note=evidence.notes(strongest))
+        columns = suggestions.columns(shown, analysis.by, purchases.currency)
+        results.table(shown, {"product": "Product", "similar": "Goes with", **columns})
+    held_back.of_all_lists(analysis)

@@ -1,13 +1,16 @@
 """What every tab works with: the data, the view, and the recommender that they amount to."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
+import streamlit as st
 from msgspec.structs import replace
 
+from similarity.purchases import segments
 from similarity.purchases.answers.together import Recommender
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.narrowing import narrowed
@@ -19,6 +22,9 @@ from similarity.ui.state.page import Page
 from similarity.ui.state.views import RecommenderView
 from similarity.ui.widgets.picker import Options
 from similarity.ui.widgets.progress import progress_bar
+from similarity.vectors import Progress
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +63,37 @@ class Analysis:
         """Changes whenever the recommender does."""
         settings = self.settings
         return self.data.key, settings.scoring, settings.filters, settings.linking.edits
+
+    @property
+    def part_key(self) -> Hashable:
+        """Changes whenever `purchases` do."""
+        filters = self.settings.filters
+        return self.data.key, filters.start, filters.end, filters.where, filters.level
+
+    @property
+    def whole(self) -> Purchases:
+        """Before any narrowing, with what the catalogue knows."""
+        return session.remember("whole", self.data.key, lambda: self.data.at(None))
+
+    def serves(self, tab: str) -> bool:
+        """Whether the data has what a tab needs."""
+        whole = self.data.purchases
+        needs = {
+            "compare": bool(whole.period or segments.conditions(whole.segments)),
+            "customer": "customer" in whole.bases,
+            "file": self.view.uploaded,
+        }
+        return needs.get(tab, True)
+
+    def answer(self, doing: str, ask: Callable[[Purchases, Progress], T], *about: Hashable) -> T:
+        """An answer from `purchases`, kept until they change, or what it is `about` does."""
+
+        def work() -> T:
+            with st.spinner(f"{doing}…"), progress_bar(doing) as progress:
+                return ask(self.purchases, progress)
+
+        with st.container(gap=None):  # one element, so that what follows keeps its place
+            return session.remember(doing, (self.part_key, about), work)
 
     @property
     def purchases(self) -> Purchases:
@@ -107,9 +144,9 @@ class Analysis:
                 memory.room_to_compare(self.recommender.index, self.top),
                 progress_bar("Comparing every product") as progress,
             ):
-                return self.recommender.table(self.top, progress)
+                return self.recommender.table(self.top, progress, fill=self.settings.fill)
 
-        return session.remember("lists", (self.key, self.top), compare)
+        return session.remember("lists", (self.key, self.top, self.settings.fill), compare)
 
     def settings_file(self) -> bytes:
         reading = pinned(self.settings.reading, self.data.purchases)

@@ -10,12 +10,13 @@ import streamlit as st
 from similarity.charts import products as charts
 from similarity.purchases.backtest.measures import Result
 from similarity.purchases.backtest.tuning import tune
-from similarity.purchases.backtest.verdict import backtest
+from similarity.purchases.backtest.verdict import Backtest, Filling, backtest
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.settings import Scoring
+from similarity.ui.recommender import more
 from similarity.ui.recommender.analysis import Analysis
 from similarity.ui.state import memory, session
-from similarity.ui.widgets import results
+from similarity.ui.widgets import results, text
 from similarity.ui.widgets.progress import progress_bar
 from similarity.ui.widgets.results import number
 from similarity.vectors import Progress
@@ -24,22 +25,42 @@ T = TypeVar("T")
 
 
 def show(analysis: Analysis) -> None:
+    row = st.container(horizontal=True, vertical_alignment="center")
+    row.caption("Would these lists have worked on orders that they had not seen?", width="stretch")
+    more.show(analysis, row, filters=False)
     found = session.remember(
         "backtest", analysis.key, lambda: _run(analysis, backtest, "Backtesting")
     )
-    st.write(f"**{found.verdict}**")
-    st.caption(f"{found.method} Filters on what is suggested play no part.")
-    if not found.results:
-        return
-    _results(found.results)
-    if found.offers:
-        st.caption(found.offers.verdict)
+    draw(found)
+    if found.filling and found.filling.helps:
+        _offer_to_fill(analysis, found.filling)
+    if found.outcome != "too small":
+        _tuning(analysis)
 
+
+def draw(found: Backtest) -> None:
+    text.lead(found.verdict)
+    if found.compared:
+        _results(found.compared)
+    for finding in found.findings:
+        st.text(finding)
+    st.caption(f"{found.method} Filters on what is suggested play no part.")
+
+
+def _offer_to_fill(analysis: Analysis, filling: Filling) -> None:
+    settings = analysis.settings
+    least = max(filling.min_shared, settings.filters.min_shared)
+    if settings.fill and settings.filters.min_shared == least:
+        st.caption("Short lists are being filled in this way.")
+    else:
+        st.button(
+            "Fill short lists", on_click=lambda: analysis.page.change(fill=True, min_shared=least)
+        )
+
+
+def _tuning(analysis: Analysis) -> None:
     st.subheader("Tune for this file", anchor=False)
-    st.caption(
-        "Tries bases, damping, popularity and the weight of large orders, "
-        "on a part of the training orders."
-    )
+    st.caption("Tries other ways of ranking on the earlier orders, and tests the best on the rest.")
     if session.recall("tuning", analysis.key) is None and not st.button("Tune for this file"):
         return
     tuned = session.remember("tuning", analysis.key, lambda: _run(analysis, tune, "Tuning"))
@@ -72,17 +93,17 @@ def _run(analysis: Analysis, job: Callable[[Purchases, Scoring, Progress], T], l
 
 
 def _results(rows: list[Result]) -> None:
-    chart, figures = st.columns(2, gap="medium", vertical_alignment="center")
-    with chart:
-        results.plot(charts.hit_rates(rows))
-    with figures:
-        table = pd.DataFrame(map(asdict, rows))
-        table[["hit_rate", "low", "high", "coverage"]] *= 100
-        table["method"] = table.method.str.capitalize()
-        titles = {"hit_rate": "Hit rate", "low": "From", "high": "To", "coverage": "Coverage"}
-        results.table(
-            table,
-            {"method": "Method"}
-            | {name: number(title, "%.1f%%") for name, title in titles.items()},
-        )
-        st.caption("Coverage is the share of products that appear in any list.")
+    results.plot(charts.hit_rates(rows))
+    table = pd.DataFrame(map(asdict, rows))
+    table["method"] = table.method.str.capitalize()
+    titles = {
+        "hit_rate": "Named something in the order",
+        "low": "Likely from",
+        "high": "To",
+        "beyond": "Without the 10 best-sellers",
+        "coverage": "Products in any list",
+    }
+    table[list(titles)] *= 100
+    with st.expander("The figures", type="compact"):
+        columns = {name: number(title, "%.1f%%") for name, title in titles.items()}
+        results.table(table, {"method": "Lists", **columns})

@@ -31,7 +31,8 @@ def show(page: Page[RecommenderView], corner: DeltaGenerator) -> None:
             f"{withheld} of this product's suggestions."
         )
     if not pairs.empty:
-        suggestions.show(page, pairs, Scoring(**about["scoring"]))
+        pair = suggestions.draw_list(page, pairs)
+        suggestions.draw_working(page, pairs, pair.similar_id, Scoring(**about["scoring"]))
     elif not withheld:
         st.info("This product has no suggestions.")
     with st.container(horizontal=True):

@@ -49,7 +49,7 @@ def show(analysis: Analysis) -> None:
 def _opening(analysis: Analysis) -> Opening:
     view = analysis.view
     basket = tuple(analysis.page.choices("basket", analysis.products.labels))
-    return Opening(view.tab or "together", analysis.product, view.pair, basket)
+    return Opening(view.looking_at, analysis.product, view.pair, basket)
 
 
 def _direction_is_sure(analysis: Analysis) -> bool:

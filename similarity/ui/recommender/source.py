@@ -3,6 +3,7 @@
 import streamlit as st
 
 from similarity import samples
+from similarity.purchases import words
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.reading import wording
 from similarity.ui.recommender import unread_file
@@ -36,9 +37,13 @@ def show(page: Page[RecommenderView]) -> Data:
 
 def _about_upload(view: RecommenderView, purchases: Purchases) -> None:
     workspace = session.workspace()
-    st.caption(f"{wording.headline(purchases)} · {wording.balance(purchases)} (see Your file)")
-    for note in purchases.receipt.notes:
-        st.info(text.literal(note))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(f"{wording.balance(purchases)} (see Your file)", width="content")
+        if notes := purchases.receipt.notes:
+            label = f"{words.counted(len(notes), 'note')} on how it was read"
+            with st.popover(label, type="tertiary", size="small", icon=":material/info:"):
+                for note in notes:
+                    st.info(text.literal(note))
     if view.settings.catalogue and workspace.catalogue is None:
         st.warning("These settings were saved with a catalogue. Upload it in the sidebar.")
     if workspace.purchases.draft and view.tab != "file":

@@ -1,43 +1,45 @@
-"""One product's list, and the evidence for a pair in it. A snapshot shows the same."""
+"""Drawing one product's list, and how a pair in it is worked out. A snapshot shows the same."""
 
 from collections import Counter
 from typing import Any
-from unicodedata import east_asian_width
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from similarity.charts import products as charts
 from similarity.purchases.answers import evidence
 from similarity.purchases.settings import Scoring
 from similarity.ui.state.page import Page
 from similarity.ui.state.views import RecommenderView
-from similarity.ui.widgets import results
+from similarity.ui.widgets import results, text
 from similarity.ui.widgets.results import number
 
 
-def columns(by: str) -> dict[str, Any]:
-    return {
-        "score": number("Score", "%.4f"),
-        "cosine": number("Cosine", "%.4f"),
-        "shared": number(f"Shared {by}s"),
+def columns(pairs: pd.DataFrame, by: str, currency: str = "") -> dict[str, Any]:
+    """The evidence in a merchandiser's words, for pairs that have a `note`."""
+    every = {
+        "rate": results.share(f"Share of its {by}s", pairs.rate),
+        "lift": number("Times the usual", "%,.1f×", help=f"Against its share of all {by}s."),
+        "shared": number(f"{by.capitalize()}s with both"),
     }
+    if "revenue" in pairs:
+        both = f"What the two took in those {by}s. Pairs share {by}s, so this does not add up."
+        every["revenue"] = results.money("Both took", currency, pairs.revenue, help=both)
+    return results.filled(pairs, every | {"note": "Note"})
 
 
-def show(page: Page[RecommenderView], pairs: pd.DataFrame, scoring: Scoring) -> tuple[Any, Any]:
-    """Returns the selected pair, and the card that explains it."""
+def draw_list(page: Page[RecommenderView], pairs: pd.DataFrame, currency: str = "") -> Any:
+    """Returns the selected pair. The money is shown if the pairs have a `revenue`."""
     rows: list[Any] = list(pairs.itertuples())
     ids, first = pairs.similar_id.tolist(), rows[0]
     place = ids.index(page.choice("pair", ids, ids[0]))
+    text.lead(evidence.sentence(rows[place]), evidence.doubt(rows[place]))
     if first.borrowed_from:
         st.text(
             f"This product has no sales, so its list is borrowed from {first.borrowed_from}, "
             "which is described most like it."
         )
-    uses = Counter([first.product, *(pair.similar for pair in rows)])
-    names = [f"{p.similar} ({p.similar_id})" if uses[p.similar] > 1 else p.similar for p in rows]
-    shown = pairs.assign(similar=names, why=[evidence.in_short(pair) for pair in rows])
-    code = {"similar_id": "Code"} if any(p.similar_id != p.similar for p in rows) else {}
+    shown = pairs.assign(similar=_names(pairs), note=evidence.notes(pairs))
 
     def selected() -> None:
         # Streamlit also calls this at other clicks, with the row that it was given.
@@ -48,61 +50,57 @@ def show(page: Page[RecommenderView], pairs: pd.DataFrame, scoring: Scoring) -> 
     results.table(
         shown,
         {
-            "rank": results.RANK,
-            "similar": st.column_config.Column("Product", width=_width(names)),
-            **code,
-            **columns(str(first.by)),
-            "why": f"Of this product's {first.by}s",
+            "similar": results.names("Also bought", shown.similar),
+            **columns(shown, str(first.by), currency),
+            **results.code(pairs, "similar"),
         },
         key="pairs",
         on_select=selected,
         selection_mode="single-row-required",
     )
-    chart, why = st.columns(2, gap="medium")
-    chart.html(charts.ranking(rows, names))
-    pair, card = rows[place], why.container(border=True, key="why")
-    with card:
-        _why(pair, scoring)
-    return pair, card
+    return rows[place]
 
 
-def offers(table: pd.DataFrame, because: str, name: str) -> None:
-    """For a basket or a customer."""
-    if table.empty:
-        st.info("Nothing else that passes the filters was bought with these products.")
-        return
-    code = {"product_id": "Code"} if (table.product_id != table["product"]).any() else {}
-    score = number("Score", "%.4f", help="The sum of its scores in these products' lists.")
-    results.table(
-        table,
-        {
-            "rank": results.RANK,
-            "product": "Product",
-            **code,
-            "score": score,
-            "because": because,
-        },
-    )
-    results.download("This list", name, lambda: table)
+def draw_working(
+    page: Page[RecommenderView], pairs: pd.DataFrame, selected: str, scoring: Scoring
+) -> DeltaGenerator | None:
+    """For pairs that rest on purchases. Returns the place for more, if it is open."""
+    if selected not in pairs.similar_id.tolist():
+        return None
+    working = st.expander("How it is worked out", **page.bind("working"))
+    if not working.open:
+        return None
+    scores, steps = working.columns(2, gap="medium")
+    with scores:
+        st.write("**The list is ranked by score**")
+        results.table(
+            pairs.assign(similar=_names(pairs)),
+            {
+                "similar": "Product",
+                "cosine": number("Cosine", "%.4f"),
+                "score": number("Score", "%.4f"),
+            },
+        )
+    with steps:
+        _steps(next(pairs[pairs.similar_id == selected].itertuples()), scoring)
+    return working
 
 
-def _width(names: list[str]) -> int:
-    """In pixels. Left to itself, a table may keep the width that suited an earlier list."""
-    longest = max(sum(1 + (east_asian_width(c) == "W") for c in name[:50]) for name in names)
-    return 20 + 8 * longest
+def _names(pairs: pd.DataFrame) -> list[str]:
+    """With the code, where a name is used twice."""
+    uses = Counter([pairs["product"].iloc[0], *pairs.similar])
+    named = zip(pairs.similar, pairs.similar_id, strict=True)
+    return [f"{name} ({code})" if uses[name] > 1 else name for name, code in named]
 
 
-def _why(pair: Any, scoring: Scoring) -> None:
-    st.write("**Why this pair**")
-    st.text(evidence.sentence(pair))
+def _steps(pair: Any, scoring: Scoring) -> None:
+    st.write("**The selected pair**")
+    counts = evidence.two_by_two(pair).rename_axis(f"{pair.by.capitalize()}s")
+    st.dataframe(counts, column_config={name: number(name) for name in counts.columns})
+    st.code("\n".join(evidence.derivation(pair, scoring)), language=None, wrap_lines=True)
     st.caption(
-        f"The true rate is likely between {pair.rate_low:.1%} and {pair.rate_high:.1%} "
+        f"The true share is likely between {pair.rate_low:.1%} and {pair.rate_high:.1%} "
         "(95% interval). "
         f"Distinct buyers: {pair.buyers:,}; "
         f"the largest supplies {pair.top_buyer_share:.0%} of the overlap."
     )
-    if pair.caution:
-        st.warning(f"This pair rests on {pair.caution}.".replace("on mostly", "mostly on"))
-    counts = evidence.two_by_two(pair).rename_axis(f"{pair.by.capitalize()}s")
-    st.dataframe(counts, column_config={name: number(name) for name in counts.columns})
-    st.code("\n".join(evidence.derivation(pair, scoring)), language=None, wrap_lines=True)

@@ -62,11 +62,14 @@ class Page(Generic[V]):
             self._misfit(name)
         return [value for value in values if value in options]
 
-    def bind(self, name: str, shown: Any = None) -> dict[str, Any]:
-        """The arguments that tie a widget to a field. It shows the field's value, or `shown`."""
+    def bind(self, name: str, shown: Any = None, key: str = "") -> dict[str, Any]:
+        """The arguments that tie a widget to a field. It shows the field's value, or `shown`.
+
+        A second widget for the same field needs a `key`.
+        """
         value = self.view.value(name) if shown is None else shown
         return bound(
-            f"{self.view.PAGE}.{name}",
+            key or f"{self.view.PAGE}.{name}",
             list(value) if isinstance(value, tuple) else value,
             lambda new: self.change(**{name: new}),
         )

@@ -17,6 +17,7 @@ from similarity.ui.state.fields import Slug, fields_of
 from similarity.vectors import Metric
 
 UPLOAD = "upload"
+Question = Literal["together", "instead", "afterwards"]
 Quantities = Annotated[
     tuple[Annotated[float, Meta(ge=0, le=1e12)], ...], Meta(min_length=5, max_length=5)
 ]
@@ -68,12 +69,25 @@ class View(Section, frozen=True):
 class RecommenderView(View, frozen=True):
     PAGE = "recommender"
     SAMPLES: ClassVar = {"groceries": "Groceries", "example": "Five-product example"}
-    LINKED = ("tab", "product", "pair", "basket", "new_only", "row", "top", "scoring", "filters")
-    FOLLOWS: ClassVar = {"pair": ("product", "settings", "row")}
+    LINKED = (
+        *("tab", "product", "question", "pair", "days", "bundle", "discount", "margin", "sides"),
+        *("basket", "new_only", "row", "top", "fill", "scoring", "filters"),
+    )
+    FOLLOWS: ClassVar = {
+        "pair": ("product", "settings", "row"),
+        "sides": ("start", "end", "where"),
+    }
 
     settings: Settings = Settings()
     product: str | None = None
+    question: Question = "together"  # that the Product tab answers
     pair: str | None = None  # the selected suggestion
+    working: bool = False  # whether "How it is worked out" is open
+    days: Annotated[int, Meta(ge=1, le=36_500)] | None = None  # that Afterwards looks ahead
+    bundle: Annotated[tuple[str, ...], Meta(max_length=6)] = ()  # one's own
+    discount: Annotated[int, Meta(ge=1, le=50)] = 10  # percent, like the margin
+    margin: Annotated[int, Meta(ge=1, le=100)] | None = None
+    sides: Annotated[tuple[str, ...], Meta(min_length=2, max_length=2)] | None = None  # compared
     basket: tuple[str, ...] = ()
     customer: str | None = None
     inspected: str | None = None  # the file whose guesses are shown
@@ -86,8 +100,20 @@ class RecommenderView(View, frozen=True):
     @classmethod
     def opening(cls, data: str, share: str = "") -> Self:
         if data == "example":
-            return cls(data, share, settings=Settings(scoring=Scoring(score="quantity")))
+            settings = Settings(scoring=Scoring(score="quantity"))
+            return cls(data, share, settings=settings, working=True)
         return cls(data, share)
+
+    @property
+    def opening_tab(self) -> str:
+        """What no `tab` stands for. A sample opens on its telling product."""
+        return "overview" if self.uploaded else "similar"
+
+    @property
+    def looking_at(self) -> str:
+        """The open tab or, on the Product tab, its question."""
+        tab = self.tab or self.opening_tab
+        return self.question if tab == "similar" else tab
 
 
 class DocumentsView(View, frozen=True):

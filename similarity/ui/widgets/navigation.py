@@ -16,7 +16,8 @@ from similarity.ui.widgets import text
 
 T = TypeVar("T")
 Tabs = Mapping[str, tuple[str, Callable[[T], None]]]
-"""For each name in the address, the tab's label and what draws it. The first opens first."""
+"""For each name in the address, the tab's label and what draws it. Names with one label are
+parts of one tab, which opens on the first of them."""
 
 
 def current_page() -> StreamlitPage:
@@ -46,14 +47,17 @@ def go_to(view: View) -> None:
 def header(title: str) -> DeltaGenerator:
     """The page's title. Returns the place for its Share button."""
     row = st.container(horizontal=True, vertical_alignment="center")
-    row.header(title, anchor=False, width="stretch")
+    row.header(f":primary[Similarity]&ensp;{title}", anchor=False, width="stretch")
     return row
 
 
-def tabs(page: Page[Any], offered: Tabs[T], subject: T) -> None:
-    """Draw the open tab alone. A problem in it stays in it."""
-    names = {label: name for name, (label, _) in offered.items()}
-    first = next(iter(offered))
+def tabs(page: Page[Any], offered: Tabs[T], subject: T, opening: str | None = None) -> None:
+    """Draw the open tab alone: `opening`, or the first, until one is chosen. A problem in it stays
+    in it."""
+    names: dict[str, str] = {}
+    for name, (label, _) in offered.items():
+        names.setdefault(label, name)
+    first = opening or next(iter(offered))
 
     def opened(label: str) -> None:
         page.change(tab=None if names[label] == first else names[label])

@@ -28,6 +28,13 @@ class Options:
         )
         return cls(products.id.tolist(), labels.tolist())
 
+    def including(self, values: Sequence[str]) -> "Options":
+        """A settings file may name products that this week's file lacks."""
+        strangers = [value for value in values if value not in self.labels]
+        if not strangers:
+            return self
+        return Options([*self.values, *strangers], [*self.labels.values(), *strangers])
+
     def pick(self, label: str, **binding: Any) -> str:
         chosen = [st.session_state.get(binding["key"]) or ""]
         picked: str = self._box(st.selectbox, label, chosen, **binding)

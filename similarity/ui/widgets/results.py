@@ -1,11 +1,14 @@
 """Tables, charts and downloads."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
+from unicodedata import east_asian_width
 
 import pandas as pd
 import streamlit as st
 
+from similarity.charts.theme import COLOUR
+from similarity.purchases.words import PENNIES_BELOW
 from similarity.tables import to_csv, to_xlsx
 
 RANK = st.column_config.NumberColumn("#", width=40, pinned=True)
@@ -15,12 +18,48 @@ def table(frame: pd.DataFrame, columns: Mapping[str, Any], **options: Any) -> An
     """Those columns alone, so that no other reaches the browser."""
     height: Any = "content" if len(frame) <= 15 else 420
     return st.dataframe(
-        frame[list(columns)], column_config=columns, hide_index=True, height=height, **options
+        frame[list(columns)],
+        column_config=columns,
+        hide_index=True,
+        height=height,
+        placeholder="",
+        **options,
     )
 
 
 def number(label: str, format: str = "localized", **options: Any) -> Any:
     return st.column_config.NumberColumn(label, format=format, **options)
+
+
+def money(label: str, currency: str, amounts: "pd.Series[float]", **options: Any) -> Any:
+    digits = "%,.2f" if amounts.median() < PENNIES_BELOW else "%,.0f"
+    return number(
+        label, f"{digits} {currency}" if currency.isalpha() else currency + digits, **options
+    )
+
+
+def share(label: str, shares: "pd.Series[float]") -> Any:
+    """A bar, which is full at the largest share."""
+    largest = float(shares.max()) if shares.any() else 1.0
+    return st.column_config.ProgressColumn(
+        label, format="percent", max_value=largest, step=0.001, color=COLOUR["cosine"], width=190
+    )
+
+
+def names(label: str, texts: Iterable[str]) -> Any:
+    """Left to itself, a table may keep the width that suited an earlier list."""
+    longest = max(sum(1 + (east_asian_width(c) == "W") for c in name[:45]) for name in texts)
+    return st.column_config.Column(label, width=20 + 8 * max(longest, len(label)))
+
+
+def code(frame: pd.DataFrame, name: str) -> dict[str, str]:
+    """A column of codes, unless they are the names again."""
+    return {f"{name}_id": "Code"} if (frame[f"{name}_id"] != frame[name]).any() else {}
+
+
+def filled(frame: pd.DataFrame, columns: Mapping[str, Any]) -> dict[str, Any]:
+    """The columns that have something in them."""
+    return {n: config for n, config in columns.items() if (frame[n].dropna() != "").any()}
 
 
 def download(label: str, name: str, make: Callable[[], pd.DataFrame]) -> None:

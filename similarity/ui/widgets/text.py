@@ -1,5 +1,6 @@
 """Showing words. Streamlit reads most text as Markdown, and users' text must stay text."""
 
+import html
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,13 @@ def literal(message: str) -> str:
 def plain(words: str) -> str:
     """Markdown that shows a user's own words in the type around them, as in a heading."""
     return _escaped(" ".join(words.split()))
+
+
+def lead(sentence: str, doubt: str = "") -> None:
+    """An answer in a sentence, set above its evidence."""
+    after = f' <span style="opacity: .7">{html.escape(doubt)}</span>' if doubt else ""
+    style = "margin: 0; font-size: 1.15rem; line-height: 1.45; overflow-wrap: anywhere"
+    st.html(f'<p style="{style}">{html.escape(sentence)}{after}</p>')
 
 
 @contextmanager

@@ -1,0 +1,82 @@
+"""The bar above the tabs: the period, segment and level in view, and what they amount to."""
+
+from contextlib import suppress
+from datetime import date
+
+import streamlit as st
+
+from similarity.errors import InputError
+from similarity.purchases import segments
+from similarity.purchases.answers import parts
+from similarity.purchases.reading import wording
+from similarity.purchases.settings import Level
+from similarity.ui.recommender.analysis import Analysis
+from similarity.ui.state import session
+from similarity.ui.state.page import bound
+from similarity.ui.widgets import dates, text
+
+OTHER_DATES = "Other dates…"
+LEVELS: dict[Level, str] = {
+    "variant": "Each size or colour",
+    "product": "Variants as one",
+    "category": "Categories",
+}
+
+
+def show(analysis: Analysis) -> None:
+    """A choice that the file cannot serve is drawn only if it is in force, so it can be undone."""
+    with st.container(horizontal=True, vertical_alignment="bottom", key="bar"):
+        _period(analysis)
+        _segment(analysis)
+        _level(analysis)
+        with suppress(InputError), st.container(key="headline"):  # the open tab says what is wrong
+            purchases = analysis.purchases
+            headline = session.remember(
+                "headline", analysis.part_key, lambda: wording.headline(purchases)
+            )
+            st.caption(text.literal(headline))
+
+
+def _period(analysis: Analysis) -> None:
+    page, whole, filters = analysis.page, analysis.data.purchases, analysis.settings.filters
+    chosen = filters.start, filters.end
+    if whole.period is None and not any(chosen):
+        return
+    first, last = whole.period or (date.today(), date.today())
+    offered = {"All dates": (None, None), **parts.stretches(whole), OTHER_DATES: (first, last)}
+    name = next((name for name, days in offered.items() if days == chosen), OTHER_DATES)
+
+    def narrow(start: date | None, end: date | None) -> None:
+        page.change(start=start, end=end)
+
+    binding = bound("period", name, lambda new: narrow(*offered[new]))
+    st.selectbox("Period", offered, width=160, filter_mode=None, **binding)
+    if name == OTHER_DATES:
+        dates.pick_range("Dates", (filters.start or first, filters.end or last), narrow)
+
+
+def _segment(analysis: Analysis) -> None:
+    in_force = analysis.settings.filters.where
+    offered = [*segments.conditions(analysis.data.purchases.segments), *in_force]
+    if offered:
+        st.multiselect(
+            "Segment",
+            list(dict.fromkeys(offered)),
+            format_func=segments.label,
+            placeholder="Everything",
+            select_all=False,
+            filter_mode="contains",
+            width=260,
+            **analysis.page.bind("where"),
+        )
+
+
+def _level(analysis: Analysis) -> None:
+    page, levels, level = analysis.page, analysis.whole.levels, analysis.settings.filters.level
+    names = {"": "Each code" if "product" in levels else "Products"}
+    names |= {name: label for name, label in LEVELS.items() if name in levels or name == level}
+    if len(names) > 1:
+        binding = bound("level", level or "", lambda new: page.change(level=new or None))
+        st.selectbox(
+            "Level", names, format_func=names.__getitem__, width=170, filter_mode=None, **binding
+        )

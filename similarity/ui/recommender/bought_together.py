@@ -1,0 +1,83 @@
+"""The question Bought together: the chosen product's list, and the matrix behind it."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from similarity.charts import products as charts
+from similarity.purchases.answers import evidence, filling, list_views
+from similarity.purchases.answers.sales import with_money
+from similarity.ui.geometry import angle
+from similarity.ui.recommender import held_back, more, suggestions
+from similarity.ui.recommender.analysis import Analysis
+from similarity.ui.state import memory
+from similarity.ui.widgets import results
+
+MOST_IN_MATRIX = 10
+
+
+def show(analysis: Analysis, controls: DeltaGenerator) -> None:
+    more.show(analysis, controls)
+    page, recommender, top = analysis.page, analysis.recommender, analysis.top
+    fill, purchases = analysis.settings.fill, recommender.purchases
+    listed = recommender.similar(analysis.product, top, fill=fill)
+    pairs = filling.unfilled(listed)
+    pair = None
+    if not listed.empty:
+        pair = suggestions.draw_list(page, with_money(purchases, listed), purchases.currency)
+    with st.container(gap="xxsmall"):
+        if len(pairs) < top:
+            _short(analysis, len(pairs))
+        held_back.from_list(analysis)
+    if pair is None:
+        return
+
+    def everything() -> pd.DataFrame:
+        with memory.room_to_compare(recommender.index, top):
+            return recommender.table(top, fill=fill)
+
+    with st.container(horizontal=True):
+        results.download("This list", "similar-products.csv", lambda: evidence.explained(listed))
+        if memory.within_reach(recommender.index):
+            results.download(f"Top {top} of every product", "recommendations.csv", everything)
+    if working := suggestions.draw_working(page, pairs, pair.similar_id, recommender.scoring):
+        with working:
+            _matrix(analysis, pairs, pair)
+
+
+def _short(analysis: Analysis, length: int) -> None:
+    recommender, page = analysis.recommender, analysis.page
+    row = recommender.find(analysis.product)
+    (why,) = list_views.shortfalls(recommender, np.array([row]), np.array([length]), analysis.top)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if length:
+            st.caption(f"The list is short: {why}.", width="content")
+        else:
+            st.info(f"This product has no suggestions: {why}.")
+        if analysis.settings.fill or recommender.allowed.sum() > length + 1:
+            st.toggle("Fill short lists with best-sellers", **page.bind("fill", key="short"))
+
+
+def _matrix(analysis: Analysis, pairs: pd.DataFrame, pair: Any) -> None:
+    recommender = analysis.recommender
+    row = recommender.find(analysis.product)
+    both = recommender.index.rows.matrix[[row, recommender.find(pair.similar_id)]]
+    angle.button(both, [pair.product, pair.similar], analysis.view.uploaded)
+
+    rows = [row, *map(recommender.find, pairs.similar_id[:MOST_IN_MATRIX])]
+    st.write("**The purchase matrix**")
+    st.caption(
+        f"Each product is a row of quantities, with a column for each {recommender.by}: "
+        f"{len(recommender.matrix.codes):,} "
+        "in all, of which these overlap most. The cosine compares two rows."
+    )
+    names = {"_index": st.column_config.Column(width="medium")}  # however long they are
+    excerpt = list_views.matrix_excerpt(recommender, rows)
+    st.dataframe(excerpt, height="content", column_config=names)
+    st.write("**Each against each**")
+    measure = "net quantities" if recommender.scoring.score == "quantity" else "bought or not"
+    st.caption(f"The plain cosine of {measure}: 1 for rows in proportion, 0 for nothing in common.")
+    st.html(charts.heatmap(list_views.cosines(recommender, rows)))

@@ -1,0 +1,150 @@
+"""More: the choices that shape the lists, on the tabs that show lists."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from similarity.tables import listed
+from similarity.ui.recommender.analysis import Analysis
+from similarity.ui.widgets import text
+
+BASES = {"order": "In the same order", "customer": "By the same customer"}
+SCORES = {"damped": "Balanced", "binary": "Bought or not", "quantity": "Quantities"}
+SCORE_HELP = """**Balanced** trusts a pair that many people buy over one that met twice, and follows
+what sells now.
+
+**Bought or not** is the plain overlap of two products' sales.
+
+**Quantities** also counts how many were bought, so one large order can decide it."""
+CATEGORIES = {"any": "Any category", "same": "The same", "other": "Another"}
+FILTERS = {
+    "min_shared": "at least {} shared",
+    "category": "{} category only",
+    "never": "never {}",
+    "restore": "restored {}",
+    "in_stock": "in stock only",
+    "hidden": "with drafts and hidden products",
+    "variants": "with the product's own variants",
+    "borrow": "no borrowed lists",
+}
+
+
+def show(analysis: Analysis, row: DeltaGenerator, filters: bool = True) -> None:
+    """The button goes in `row`, and the filters that are in force go here."""
+    more = row.popover("More", key="more", on_change="rerun")  # a new label would shut it
+    if more.open:
+        with more:
+            _ranking(analysis)
+            if filters:
+                _filters(analysis)
+            if analysis.settings.scoring.score == "damped":
+                _balance(analysis)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if filters:
+            _in_force(analysis)
+
+
+def _ranking(analysis: Analysis) -> None:
+    page, whole = analysis.page, analysis.data.purchases
+    if len(whole.bases) > 1:
+        st.segmented_control(
+            "Together means",
+            whole.bases,
+            format_func=BASES.__getitem__,
+            required=True,
+            **page.bind_choice("by", whole.bases, whole.default_basis),
+        )
+    st.segmented_control(
+        "Ranking",
+        SCORES,
+        format_func=SCORES.__getitem__,
+        required=True,
+        help=SCORE_HELP,
+        **page.bind("score"),
+    )
+
+
+def _filters(analysis: Analysis) -> None:
+    page, filters, catalogue = analysis.page, analysis.settings.filters, analysis.data.catalogue
+    left, right = st.columns(2)
+    left.number_input("Suggestions", **page.bind_number("top"))
+    right.number_input(
+        "Least shared",
+        help=f"The fewest {analysis.by}s in common.",
+        **page.bind_number("min_shared"),
+    )
+    if (analysis.whole.products.category != "").any() or filters.category != "any":
+        st.segmented_control(
+            "Suggest from",
+            CATEGORIES,
+            format_func=CATEGORIES.__getitem__,
+            required=True,
+            **page.bind("category"),
+        )
+    analysis.products.including(filters.never).pick_many("Never suggest", **page.bind("never"))
+    st.toggle("Fill short lists with best-sellers", **page.bind("fill"))
+    if (catalogue is not None and catalogue.has_stock) or filters.in_stock:
+        st.toggle("In stock only", **page.bind("in_stock", filters.in_stock is not False))
+    if catalogue is not None:
+        st.toggle("Suggest variants of the product itself", **page.bind("variants"))
+        st.toggle("Borrow a list for products with no sales", **page.bind("borrow"))
+
+
+def _balance(analysis: Analysis) -> None:
+    page = analysis.page
+    with st.expander("Adjust the balance", type="compact"), st.grid(2, min_column_width=140):
+        st.number_input(
+            "Damping",
+            step=5.0,
+            format="%g",
+            help="The shared orders that earn half of the cosine.",
+            **page.bind_number("damping"),
+        )
+        st.number_input(
+            "Large orders",
+            step=0.25,
+            help="How much less they count.",
+            **page.bind_number("large_orders"),
+        )
+        st.number_input(
+            "Popularity",
+            step=0.05,
+            help="Lean towards best-sellers.",
+            **page.bind_number("popularity"),
+        )
+        if analysis.data.purchases.period:
+            st.number_input(
+                "Trend", step=0.25, help="Lean towards what sells now.", **page.bind_number("trend")
+            )
+            st.number_input(
+                "Days unsold",
+                step=30,
+                help="After so many, a product is held back. 0 holds nothing back.",
+                **page.bind_number("unsold_days"),
+            )
+
+
+def _in_force(analysis: Analysis) -> None:
+    """Whatever limits the suggestions is in view."""
+    page, view = analysis.page, analysis.view
+    if not view.uploaded:
+        page.choices("never", analysis.products.labels)  # to report one that the sample lacks
+    chosen = [name for name in FILTERS if view.value(name) != view.default(name)]
+    if not chosen:
+        return
+    words = "; ".join(_in_words(analysis, name) for name in chosen)
+    st.caption(text.literal(f"Filters: {words}."), width="content")
+    st.button(
+        "Clear the filters",
+        type="tertiary",
+        size="small",
+        on_click=lambda: page.change(**{name: view.default(name) for name in chosen}),
+    )
+
+
+def _in_words(analysis: Analysis, name: str) -> str:
+    value = analysis.view.value(name)
+    if name == "in_stock" and not value:
+        return "with what is out of stock"
+    if isinstance(value, tuple):
+        value = listed([analysis.products.labels.get(code) or str(code) for code in value], 3)
+    return FILTERS[name].format(value)

@@ -1,0 +1,87 @@
+"""The Offers tab: for a customer, or for a basket."""
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from similarity.purchases.answers import offer_scores, offers
+from similarity.ui.recommender import more
+from similarity.ui.recommender.analysis import Analysis
+from similarity.ui.state import memory, session
+from similarity.ui.widgets import results
+from similarity.ui.widgets.picker import Options
+from similarity.ui.widgets.progress import progress_bar
+
+FOR = {"customer": "For a customer", "basket": "For a basket"}
+
+
+def for_basket(analysis: Analysis) -> None:
+    page, products = analysis.page, analysis.products
+    chosen = page.choices("basket", products.labels)
+    with _controls(analysis, "basket"):
+        products.pick_many("Products in the basket", **page.bind("basket", chosen))
+    if not chosen:
+        st.caption("Choose some products to see what to add to them.")
+        return
+    found = offers.for_basket(analysis.recommender, chosen, analysis.top)
+    _draw(found, {"because": "Goes with"}, "basket.csv")
+
+
+def for_customer(analysis: Analysis) -> None:
+    page, place = analysis.page, _controls(analysis, "customer")
+    recommender, top = analysis.recommender, analysis.top
+    names = session.remember(
+        "customers", analysis.key, lambda: Options(offers.customer_names(recommender).tolist())
+    )
+    if not names.values:
+        st.info("Every buyer here is a guest, so there is nobody to make an offer to.")
+        return
+    with place:
+        chosen = names.pick(
+            "Customer", **page.bind_choice("customer", names.labels, names.values[0])
+        )
+    new_only = st.toggle("Leave out what they have bought", **page.bind("new_only"))
+    with memory.room_to_compare(recommender.index, offer_scores.RARE_DEPTH):
+        with st.spinner("Learning from every customer…"):
+            found = offers.for_customers(recommender, chosen, top, new_only)
+        _draw(offers.explained(found), {"why": "Why"}, "offers.csv")
+
+        def everyone() -> pd.DataFrame:
+            with (
+                memory.room_for(len(names.values) * top),
+                progress_bar("Ranking offers") as progress,
+            ):
+                return offers.for_customers(recommender, None, top, new_only, progress)
+
+        key = analysis.key, top, new_only
+        if session.recall("offers", key) is not None or st.button("Make offers for all customers"):
+            table = session.remember("offers", key, everyone)
+            results.download("Offers for all customers", "all-offers.csv", lambda: table)
+
+
+def _controls(analysis: Analysis, tab: str) -> DeltaGenerator:
+    """Returns the place for choosing whom the offers are for."""
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    place = row.container(width="stretch", gap="xxsmall", key="product")
+    if analysis.serves("customer"):
+        row.segmented_control(
+            "Offers",
+            FOR,
+            format_func=FOR.__getitem__,
+            required=True,
+            label_visibility="collapsed",
+            **analysis.page.bind("tab", tab, key="offers"),
+        )
+    more.show(analysis, row)
+    return place
+
+
+def _draw(found: pd.DataFrame, reason: dict[str, str], name: str) -> None:
+    if found.empty:
+        st.info("Nothing else that passes the filters was bought with these products.")
+        return
+    offer = results.names("Offer", found["product"])
+    results.table(
+        found, {"rank": results.RANK, "product": offer, **reason, **results.code(found, "product")}
+    )
+    results.download("This list", name, lambda: found)

@@ -1,0 +1,93 @@
+"""The Overview tab. Each `draw` takes an answer's tables and sentences, and computes nothing."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from similarity.charts import products as charts
+from similarity.purchases.answers.groups import Groups, groups
+from similarity.purchases.answers.overview import Finding, overview
+from similarity.purchases.answers.sales import Sales, sales
+from similarity.ui.recommender.analysis import Analysis
+from similarity.ui.state.page import Page
+from similarity.ui.state.views import RecommenderView
+from similarity.ui.widgets import results, text
+from similarity.ui.widgets.results import number
+
+LEADS = {
+    "together": "See what sells with it",
+    "instead": "See what to offer instead",
+    "afterwards": "See what they buy next",
+    "bundles": "See the bundles",
+    "compare": "See what changed",
+}
+
+
+def show(analysis: Analysis) -> None:
+    page, currency = analysis.page, analysis.purchases.currency
+    draw_sales(analysis.answer("Adding up the sales", lambda part, _: sales(part)), currency)
+    found = analysis.answer("Looking for what stands out", overview)
+    if found.thin:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.info(found.thin.sentence)
+            if level := found.thin.level:
+                st.button("Count them that way", on_click=lambda: page.change(level=level))
+    draw_findings(page, found.findings)
+    draw_groups(analysis.answer("Finding the groups", groups), currency)
+
+
+def draw_sales(sold: Sales, currency: str) -> None:
+    st.html(charts.figures(sold.figures))
+    if len(sold.table) > 1:
+        st.html(charts.over_time(sold, currency, height=130))
+    if sold.missing:
+        st.caption(text.literal(sold.missing))
+
+
+def draw_findings(page: Page[RecommenderView], findings: Sequence[Finding]) -> None:
+    if not findings:
+        return
+    st.subheader("What stands out", anchor=False)
+    with st.grid(3, min_column_width=260):
+        for finding in findings:
+            with st.card(finding.title):
+                st.text(finding.sentence)
+                st.button(
+                    LEADS[finding.tab],
+                    key=f"finding.{finding.title}",
+                    type="tertiary",
+                    icon=":material/arrow_forward:",
+                    icon_position="right",
+                    on_click=_follow,
+                    args=(page, finding),
+                )
+
+
+def draw_groups(found: Groups, currency: str) -> None:
+    st.subheader("Groups that sell together", anchor=False)
+    st.text(found.summary)
+    if found.groups.empty:
+        return
+    shown = found.groups.head(charts.MOST_GROUPS)
+    results.plot(charts.treemap(shown, found.measure, currency))
+    which = f"The largest {len(shown)} groups" if len(shown) < len(found.groups) else "The groups"
+    st.caption(f"{which}, sized by {found.measure}. The download has every group's products.")
+    columns = {
+        "name": "Group",
+        "products": number("Products"),
+        "revenue": results.money("Revenue", currency, shown.revenue),
+        "buyers": number("Buyers"),
+        "leading": "Leading products",
+    }
+    results.table(shown, results.filled(shown, columns))
+    results.download("Groups", "groups.csv", lambda: found.table)
+
+
+def _follow(page: Page[RecommenderView], finding: Finding) -> None:
+    if finding.tab == "bundles":
+        page.change(tab="bundles")
+    elif finding.tab == "compare":
+        page.change(tab="compare", sides=finding.sides)
+    else:
+        tab = None if page.view.opening_tab == "similar" else "similar"
+        page.change(tab=tab, question=finding.tab, product=finding.product_id)
