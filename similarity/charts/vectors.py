@@ -11,7 +11,6 @@ from similarity.geometry import LETTERS, Points, Scene, angle, arc, readable
 from similarity.vectors import euclidean
 
 Frame = tuple[float, float, float, float]  # left, right, bottom, top
-_IN_FULL: dict[str, Any] = {"exponentformat": "none", "separatethousands": True}
 
 
 def figure(
@@ -84,14 +83,22 @@ def figure(
     left, right, bottom, top = frame or framing(
         np.vstack([points, [[1, 1], [-1, -1]]]) if unit and flat else points
     )
-    axis = {"fixedrange": True, "showgrid": True, "zeroline": True, "zerolinecolor": NEUTRAL}
-    axis |= _IN_FULL
+    axis: dict[str, Any] = {
+        "fixedrange": True,
+        "showgrid": True,
+        "zeroline": True,
+        "zerolinecolor": NEUTRAL,
+    }
+    axis |= {"exponentformat": "none", "separatethousands": True}
     if flat:
         layout |= {"dragmode": False, "xaxis": axis | {"range": [left, right]}}
         layout["yaxis"] = axis | {"range": [bottom, top], "scaleanchor": "x"}
     else:
-        reach = {"range": [points.min(initial=0) * 1.1, points.max() * 1.1], "title": ""}
-        reach |= _IN_FULL
+        reach: dict[str, Any] = {
+            "range": [points.min(initial=0) * 1.1, points.max() * 1.1],
+            "title": "",
+        }
+        reach["showticklabels"] = False  # they would cover the tips, and the distances are marked
         layout["scene"] = {
             "aspectmode": "cube",
             "xaxis": reach,

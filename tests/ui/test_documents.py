@@ -1,8 +1,13 @@
+from datetime import timedelta
+
 import pytest
 
 from similarity import InputError
 from similarity.documents import model
+from similarity.sharing.snapshot import Snapshot
+from similarity.sharing.store import Store
 from similarity.ui.documents import data
+from tests.helpers import ROOT
 from tests.ui.driving import listed, named, press, run, upload, visit
 
 TICKETS = """Ticket ID,Subject,Description
@@ -95,3 +100,11 @@ def test_a_saved_link_to_a_retitled_address_opens_it():
 def test_stretched_coordinates_say_so():
     app = visit("geometry", tab="coordinates", stretch="2")
     assert "stretched × 2, at (8, 2.4)" in app.main.caption[-1].value
+
+
+def test_a_snapshot_of_version_1_opens():
+    snapshot = Snapshot.from_bytes((ROOT / "tests" / "sharing" / "documents-v1.zip").read_bytes())
+    token, _ = Store.from_environment().publish(snapshot, timedelta(days=1))
+    lists = snapshot.tables[snapshot.about["metric"]]
+    expected = lists.title[lists["query"] == snapshot.about["document"]].tolist()
+    assert expected and listed(visit("documents", share=token)) == expected
