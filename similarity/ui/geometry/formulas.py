@@ -4,7 +4,7 @@ import streamlit as st
 
 from similarity.ui.geometry.stage import Stage
 
-_HEADROOM = r"\rule{0pt}{1.5em}"  # without it, the top of a fraction is cut off
+_STRUT = r"\rule[-1em]{0pt}{2.5em}"  # puts the steps on one baseline, with room for a fraction
 
 
 def show(stage: Stage) -> None:
@@ -13,4 +13,4 @@ def show(stage: Stage) -> None:
             # Step by step, so that a narrow screen breaks the line between them.
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                 for step in formula:
-                    st.latex(step + _HEADROOM, width="content")
+                    st.latex(step + _STRUT, width="content")
