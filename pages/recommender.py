@@ -36,11 +36,11 @@ TABS = {
 }
 
 with shell.opened(RecommenderView) as page:
-    corner = navigation.header("What sells together?")
     if page.view.share:
-        recipient.show(page, corner)
+        recipient.show(page)
         st.stop()
 
+    corner = navigation.header("What sells together?")
     analysis = Analysis(page, source.show(page))
     bar.show(analysis)
     share.button(corner, lambda: share_dialog.show(analysis))

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import jinja2
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -149,13 +150,20 @@ def _columns(sold: Sales, currency: str) -> dict[str, Any]:
         return start.strftime(style) if style else words.day(start)
 
     def amount(value: float) -> str:
+        if pd.isna(value):
+            return "withheld"  # from a shared link
         if sold.measure == "revenue":
             return words.money(value, currency)
         return words.counted(value, "unit")
 
     table = sold.table
     columns = [
-        {"when": when(start), "value": value, "amount": amount(value), "partial": partial}
+        {
+            "when": when(start),
+            "value": np.nan_to_num(value),
+            "amount": amount(value),
+            "partial": partial,
+        }
         for start, value, partial in zip(
             table.start, table[sold.measure], table.partial, strict=True
         )

@@ -1,6 +1,7 @@
 """One view as a self-contained HTML file. Purchases and documents pass through a snapshot first,
 so that a report can show no more than a link does."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import jinja2
@@ -8,25 +9,20 @@ from markupsafe import Markup
 
 from similarity.charts import theme, vectors
 from similarity.geometry import LETTERS, Scene, located
-from similarity.purchases.answers import evidence
+from similarity.sharing import blocks
 from similarity.sharing.documents import contents as documents
-from similarity.sharing.purchases import wording
+from similarity.sharing.heading import Heading
 from similarity.sharing.snapshot import Snapshot
 
 _TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True)
 
 
-def of_purchases(snapshot: Snapshot, product: str) -> bytes:
-    lists, products = snapshot.tables["lists"], snapshot.tables["products"].set_index("id")
-    pairs = evidence.explained(lists[lists.product_id == product])
-    return _render(
-        "purchases",
-        title=f"Products most like {products.name[product]}",
-        settings=wording.settings(snapshot),
-        pairs=list(pairs.itertuples()),
-        withheld=products.withheld[product],
-        about=snapshot.about,
-    )
+def page(
+    heading: Heading, scope: str, subject: str, content: Iterable[str], scripted: bool = False
+) -> bytes:
+    """`content` is HTML."""
+    about = {"heading": heading, "scope": scope, "subject": subject, "scripted": scripted}
+    return blocks.rendered("report", **about, blocks=map(Markup, content)).encode()
 
 
 def of_documents(snapshot: Snapshot, title: str) -> bytes:

@@ -1,14 +1,17 @@
 """What may be published, judged by the stored bytes."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from similarity import InputError, Recommender
 from similarity.purchases.settings import Filters
-from similarity.sharing.purchases import contents, names, wording
+from similarity.sharing.purchases import contents, names, report, wording
 from similarity.sharing.purchases.answers import PARTS, Answers, Opening
 from similarity.sharing.purchases.threshold import Threshold
+from similarity.sharing.snapshot import Snapshot
 from tests import planted, secret_shop
 from tests.helpers import INPUTS, read, readable
 from tests.secret_shop import SECRETS, snapshot
@@ -40,6 +43,11 @@ def test_no_planted_secret_is_stored(answers, money):
     assert "Rose tea pot" in made.tables["bundles"]["product"].tolist()
     assert SECRETS.findall(stored(made)) == []
     assert ("£" in stored(made)) == money
+    for tab in "together", "all", *PARTS:
+        page = report.of_tab(Snapshot.from_bytes(made.to_bytes()), tab, "Rose tea cup").decode()
+        assert "Rose tea" in page or tab == "compare"
+        assert not SECRETS.search(page) and (money or "£" not in page)
+        assert not re.search(r"\bnan\b|None|<NA>", page)
 
 
 def test_the_scan_finds_what_a_threshold_of_one_lets_through_and_that_is_no_person(answers):

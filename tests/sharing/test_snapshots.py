@@ -15,6 +15,7 @@ from similarity.sharing import report
 from similarity.sharing import snapshot as format_
 from similarity.sharing.documents import contents as texts
 from similarity.sharing.purchases import wording
+from similarity.sharing.purchases.report import of_tab
 from similarity.sharing.snapshot import Snapshot
 from similarity.tables import File
 from similarity.vectors import METRICS
@@ -74,7 +75,7 @@ def test_version_1_snapshots_open():
     for pair in purchases.tables["lists"].itertuples():
         assert evidence.derivation(pair, scoring)[-1].endswith(f"= {pair.score:.4f}")
     assert "trend" not in wording.settings(purchases)
-    assert purchases.about["verdict"] in report.of_purchases(purchases, "Item 00").decode()
+    assert purchases.about["verdict"] in of_tab(purchases, "together", "Item 00").decode()
     tables, lengths = texts.neighbours_in(documents, "Two")
     assert (tables["cosine"].title.tolist(), lengths.query) == (["<b>One</b>", "Three"], 3)
     assert documents.tables["documents"].text[0] == "secret tea"

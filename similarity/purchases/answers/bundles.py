@@ -118,20 +118,24 @@ def bundles(purchases: Purchases, top: int = 6, progress: Progress | None = None
         worth = sales.by_product(purchases).line.fillna(0).to_numpy()
     ranked = best_sets(matrix, linked, worth, top, stage(progress, 0.6, 1))
     cards = tuple(islice(_distinct(purchases, ranked, linked.chance), top))
-    if cards:
-        summary = (
-            f"{words.counted(len(cards), 'set')} that customers already buy together, far more "
-            "often than by chance. These are past sales, not what a bundle would add."
-        )
-    else:
-        summary = (
-            "No set of products is bought together more often than chance would explain, by "
-            f"{FEWEST_BUYERS} buyers or more."
-        )
     missing = gaps.no_money(purchases)
     if by == "customer":
         missing = f"The file has no orders, so a set is what one customer bought. {missing}".strip()
-    return Bundles(member_table(cards), summary, len(np.unique(matrix.owners)), missing, cards)
+    return Bundles(
+        member_table(cards), in_words(len(cards)), len(np.unique(matrix.owners)), missing, cards
+    )
+
+
+def in_words(count: int) -> str:
+    if not count:
+        return (
+            "No set of products is bought together more often than chance would explain, by "
+            f"{FEWEST_BUYERS} buyers or more."
+        )
+    return (
+        f"{words.counted(count, 'set')} that customers already buy together, far more "
+        "often than by chance. These are past sales, not what a bundle would add."
+    )
 
 
 def bundle(purchases: Purchases, products: Sequence[str]) -> Bundle:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from similarity.purchases import words
 from similarity.purchases.answers import gaps, sales
@@ -24,10 +25,21 @@ class Groups(Answer):
     measure: str = "buyers"  # the column to size a chart by: revenue, if there is any
 
 
-def groups(purchases: Purchases, progress: Progress | None = None) -> Groups:
-    """Numbered from 1, the largest first. A product with no close partner is in none."""
+def groups(
+    purchases: Purchases,
+    progress: Progress | None = None,
+    *,
+    among: NDArray[np.bool_] | None = None,
+) -> Groups:
+    """Numbered from 1, the largest first. A product with no close partner is in none.
+
+    With `among`, the products that it does not mark are left out of the groups and their names.
+    """
     pairs = links(purchases.matrix(purchases.default_basis), stage(progress, 0, 0.6)).pairs
     members = _communities(pairs[pairs.mutual])
+    if among is not None:
+        members = members[among[members.row]]
+        members = members[members.group.duplicated(keep=False)].reset_index(drop=True)
     stage(progress, 0, 1)(0.9)
     members["weight"] = sales.weights(purchases)[members.row]
     largest_first = (

@@ -16,6 +16,7 @@ from similarity.purchases.answers.instead import Instead, instead
 from similarity.purchases.answers.overview import Overview, overview
 from similarity.purchases.answers.parts import REST, parts, presets
 from similarity.purchases.answers.together import Recommender
+from similarity.purchases.backtest.verdict import Backtest
 from similarity.purchases.dataset import Purchases
 
 Part = Literal["overview", "instead", "afterwards", "bundles", "compare"]
@@ -71,7 +72,7 @@ class Answers:
     make_lists: Callable[[], pd.DataFrame]
     opening: Opening = Opening()
     top: int = 10
-    verdict: str | None = None  # of the backtest, if one was run
+    tested: Backtest | None = None  # if a backtest was run
     one_product: bool = False  # the opening's alone, as for a report
     _overviews: dict[bool, Overview] = field(default_factory=dict, init=False)
     _afterwards: dict[str, Afterwards] = field(default_factory=dict, init=False)
@@ -116,6 +117,10 @@ class Answers:
     def comparison(self) -> Comparison:
         assert self.sides
         return compare(self.purchases, *self.sides)
+
+    @cached_property
+    def without_money(self) -> Purchases:
+        return self.purchases.without_money()
 
     def overview(self, money: bool) -> Overview:
         if money not in self._overviews:

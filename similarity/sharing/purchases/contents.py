@@ -39,12 +39,17 @@ def of_purchases(
     }
     if opening.tab == "basket" and opening.basket:
         held["basket"] = products.basket(sieve, opening.basket, answers.basket, recommender.by)
+    tested = answers.tested
+    if tested and tested.test_orders < sieve.threshold.orders:
+        tested = None
+    if tested and opening.tab == "backtest":
+        held["backtest"] = whole_shop.backtest(tested)
 
     pair_is_there = ((lists.product_id == product) & (lists.similar_id == opening.pair)).any()
     sold = purchases.totals.buyers.to_numpy() > 0
     about = {
         "period": msgspec.to_builtins(trading_days(purchases)),
-        "tab": _opening_tab(opening.tab, held, answers.verdict),
+        "tab": _opening_tab(opening.tab, held),
         "product": product,
         "pair": opening.pair if pair_is_there else None,
         "scoring": msgspec.to_builtins(recommender.scoring) | {"by": recommender.by},
@@ -56,7 +61,7 @@ def of_purchases(
         "withheld": together.about["withheld"],
         "rare_products": int((sold & ~sieve.named & ~sieve.personal).sum()),
         "personal_names": int((sold & sieve.personal).sum()),
-        "verdict": answers.verdict,
+        "verdict": tested and tested.verdict,
         "asked": [part for part in PARTS if part in parts],
         "parts": {name: part.about for name, part in held.items()},
     }
@@ -67,7 +72,8 @@ def of_purchases(
 def _sifted(part: Part, sieve: Sieve, answers: Answers, followed: list[str]) -> Sifted:
     match part:
         case "overview":
-            return whole_shop.overview(sieve, answers.overview(sieve.money))
+            told = answers.purchases if sieve.money else answers.without_money
+            return whole_shop.overview(sieve, answers.overview(sieve.money), told)
         case "instead":
             return products.stand_ins(sieve, answers.instead)
         case "afterwards":
@@ -79,8 +85,8 @@ def _sifted(part: Part, sieve: Sieve, answers: Answers, followed: list[str]) -> 
             return whole_shop.comparison(sieve, answers.comparison, *answers.sides)
 
 
-def _opening_tab(wanted: str, held: Collection[str], verdict: str | None) -> str:
-    if wanted in (*held, "together", "all") or (wanted == "backtest" and verdict):
+def _opening_tab(wanted: str, held: Collection[str]) -> str:
+    if wanted in (*held, "together", "all"):
         return wanted
     return "overview" if "overview" in held else "together"
 

@@ -10,7 +10,6 @@ from similarity.purchases.answers.afterwards import Afterwards
 from similarity.purchases.answers.filling import unfilled
 from similarity.purchases.answers.instead import Instead
 from similarity.purchases.settings import Basis
-from similarity.sharing.purchases import names
 from similarity.sharing.purchases.sieve import Sieve, Sifted
 
 LIST_COLUMNS = """product_id product rank similar_id similar score cosine shared with_product
@@ -42,7 +41,7 @@ def basket(sieve: Sieve, chosen: tuple[str, ...], offers: pd.DataFrame, by: Basi
     other pairs too, and is left out."""
     products = sieve.purchases.products.set_index("id").name
     if not sieve.may_name(pd.Series(chosen)).all():
-        return Sifted({"withheld": len(offers), "products": []}, {"basket": offers.iloc[:0, :0]})
+        return Sifted({"withheld": len(offers), "products": []})
     pairs = offers.product_id, offers.because_id
     kept = sieve.may_name(*pairs) & sieve.threshold.met_by_pairs(sieve.purchases, by, *pairs)
     shown = offers.loc[kept, ["rank", "product_id", "product", "because_id", "because"]]
@@ -58,8 +57,7 @@ def stand_ins(sieve: Sieve, found: Instead) -> Sifted:
     counted = sieve.threshold.met_by_pairs(purchases, purchases.bases[-1], *pairs)
     kept = sieve.may_name(*pairs) & (counted | (table.caution == "").to_numpy())
 
-    products = purchases.products.set_index("id")
-    tells_of_someone = pd.Series(names.personal(purchases, products.category), products.index)
+    tells_of_someone = pd.Series(sieve.personal_category, purchases.products.id)
     alike = pd.Series(found.alike, dtype="str").mask(table.product_id.map(tells_of_someone), "")
     table = table.assign(
         buyers=table.buyers.astype("Int64").where(counted),
@@ -76,7 +74,9 @@ def stand_ins(sieve: Sieve, found: Instead) -> Sifted:
             best["product"], best.similar, best.caution, best.at_stake, strict=True
         )
     ]
-    told = best[["product_id"]].assign(summary=pd.array(summaries, dtype="str"))
+    told = purchases.products.loc[sieve.named, ["id"]].rename(columns={"id": "product_id"})
+    told["summary"] = told.product_id.map(pd.Series(summaries, best.product_id, "str")).fillna("")
+    told["withheld"] = _counts(told.product_id, found.table.product_id[~kept])
     tables = {"instead": table[INSTEAD_COLUMNS.split()], "instead_summaries": told}
     return Sifted({"withheld": int((~kept).sum())}, tables)
 

@@ -34,6 +34,11 @@ class Sieve:
         return names.personal_products(self.purchases)
 
     @cached_property
+    def personal_category(self) -> NDArray[np.bool_]:
+        """The products whose category may not be named."""
+        return names.personal(self.purchases, self.purchases.products.category)
+
+    @cached_property
     def named(self) -> NDArray[np.bool_]:
         """The products that may be named at all."""
         return self.threshold.met_by_products(self.purchases) & ~self.personal

@@ -1,7 +1,8 @@
 """What may be published of the answers about the whole shop."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,17 +12,21 @@ from similarity.purchases.answers import bundles
 from similarity.purchases.answers.answer import basket
 from similarity.purchases.answers.bundles import Bundle
 from similarity.purchases.answers.compare import Comparison
-from similarity.purchases.answers.overview import Overview
+from similarity.purchases.answers.groups import groups
+from similarity.purchases.answers.overview import Finding, Overview
 from similarity.purchases.answers.parts import parts
+from similarity.purchases.backtest.verdict import Backtest
 from similarity.purchases.dataset import Purchases
+from similarity.sharing.purchases.shared import OWN_SET
 from similarity.sharing.purchases.sieve import Sieve, Sifted
 
 PAIR_COLUMNS = """product_id product similar_id similar rate_a rate_b change shared_a shared_b
 with_product_a with_product_b buyers_a buyers_b why"""
 
 
-def overview(sieve: Sieve, found: Overview) -> Sifted:
-    """`found` must have been worked out with or without money, as the sieve is."""
+def overview(sieve: Sieve, found: Overview, told: Purchases) -> Sifted:
+    """`found` and the purchases that are `told` of must have money only if the sieve has."""
+    grouped = groups(told, among=sieve.named & ~sieve.personal_category)
     least = sieve.threshold.for_a_count(sieve.purchases)
     findings = [
         finding
@@ -29,7 +34,7 @@ def overview(sieve: Sieve, found: Overview) -> Sifted:
         if finding.buyers >= least and sieve.may_name(pd.Series(finding.named, dtype="str")).all()
     ]
     figures = [
-        {"label": figure.label, "text": figure.text}
+        asdict(figure)
         for figure in found.sales.figures
         if figure.label != "Customers" or figure.value >= sieve.threshold.buyers
     ]
@@ -41,31 +46,30 @@ def overview(sieve: Sieve, found: Overview) -> Sifted:
     about = {
         "summary": found.sales.summary,
         "figures": figures,
-        "findings": [
-            {"title": f.title, "sentence": f.sentence, "tab": f.tab}
-            | {"product_id": f.product_id if sieve.may_name(pd.Series([f.product_id]))[0] else ""}
-            for f in findings
-        ],
+        "findings": [_finding(sieve, finding) for finding in findings],
+        "groups": grouped.summary,
         "step": found.sales.step,
         "measure": found.sales.measure,
         "withheld": len(found.findings) - len(findings) + int(hidden.sum()),
         "withheld_steps": int(hidden.sum()),
     }
-    return Sifted(about, {"steps": steps})
+    return Sifted(about, {"steps": steps, "groups": grouped.groups, "grouped": grouped.table})
 
 
 def sets(sieve: Sieve, cards: Sequence[Bundle], own: Bundle | None) -> Sifted:
-    """The best bundles, and one of the sender's own, which is number 0."""
-    offered = dict(enumerate(cards, start=1)) | ({0: own} if own else {})
+    """The best bundles, and one of the sender's own."""
+    offered = dict(enumerate(cards, start=1)) | ({OWN_SET: own} if own else {})
     sifted = {number: _set(sieve, card) for number, card in offered.items()}
     kept = {number: card for number, card in sifted.items() if card}
     table = bundles.member_table(list(kept.values()))
     untold = table.lacking.isna() & (table.one_short == 0)
     table = table.assign(**{c: table[c].mask(untold) for c in ("one_short", "one_short_buyers")})
     table["bundle"] = table.bundle.map(dict(enumerate(kept, start=1)))
+    best = len(kept.keys() - {OWN_SET})
     about = {
+        "summary": bundles.in_words(best) if best or not cards else "No set can be shown.",
         "by": basket(sieve.purchases),
-        "caution": own.caution if own and 0 in kept else "",
+        "caution": own.caution if own and OWN_SET in kept else "",
         "withheld": len(offered) - len(kept),
     }
     return Sifted(about, {"bundles": table})
@@ -101,6 +105,19 @@ def comparison(sieve: Sieve, found: Comparison, a: str, b: str) -> Sifted:
         totals = totals.assign(orders=np.nan, buyers=np.nan, revenue=np.nan)
     about = {"summary": found.summary, "a": a, "b": b, "titles": found.titles, "withheld": withheld}
     return Sifted(about, tables | {"sides": totals})
+
+
+def backtest(tested: Backtest) -> Sifted:
+    """Rates over all the orders that were kept for testing, and none where those are too few."""
+    results = [] if tested.outcome == "too small" else tested.compared
+    table = pd.DataFrame(map(asdict, results), columns=["method", "hit_rate", "low", "high"])
+    return Sifted({"method": tested.method, "withheld": 0}, {"backtest": table})
+
+
+def _finding(sieve: Sieve, finding: Finding) -> dict[str, Any]:
+    leads_to = finding.product_id if sieve.may_name(pd.Series([finding.product_id]))[0] else ""
+    told = {name: getattr(finding, name) for name in ("title", "sentence", "tab", "buyers")}
+    return told | {"product_id": leads_to}
 
 
 def _thin_steps(sieve: Sieve, steps: pd.DataFrame) -> NDArray[np.bool_]:

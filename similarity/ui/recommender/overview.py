@@ -1,6 +1,7 @@
 """The Overview tab. Each `draw` takes an answer's tables and sentences, and computes nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -32,7 +33,7 @@ def show(analysis: Analysis) -> None:
             st.info(found.thin.sentence)
             if level := found.thin.level:
                 st.button("Count them that way", on_click=lambda: page.change(level=level))
-    draw_findings(page, found.findings)
+    draw_findings(found.findings, dict.fromkeys(LEADS, partial(_follow, page)))
     draw_groups(analysis.answer("Finding the groups", groups), currency)
 
 
@@ -44,7 +45,10 @@ def draw_sales(sold: Sales, currency: str) -> None:
         st.caption(text.literal(sold.missing))
 
 
-def draw_findings(page: Page[RecommenderView], findings: Sequence[Finding]) -> None:
+def draw_findings(
+    findings: Sequence[Finding], follow: Mapping[str, Callable[[Finding], None]]
+) -> None:
+    """`follow` has what opens each tab that there is."""
     if not findings:
         return
     st.subheader("What stands out", anchor=False)
@@ -52,14 +56,16 @@ def draw_findings(page: Page[RecommenderView], findings: Sequence[Finding]) -> N
         for finding in findings:
             with st.card(finding.title):
                 st.text(finding.sentence)
+                if finding.tab not in follow:
+                    continue
                 st.button(
                     LEADS[finding.tab],
                     key=f"finding.{finding.title}",
                     type="tertiary",
                     icon=":material/arrow_forward:",
                     icon_position="right",
-                    on_click=_follow,
-                    args=(page, finding),
+                    on_click=follow[finding.tab],
+                    args=(finding,),
                 )
 
 

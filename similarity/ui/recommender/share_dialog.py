@@ -5,8 +5,8 @@ from functools import partial
 import streamlit as st
 
 from similarity.errors import InputError
-from similarity.sharing import heading, report
-from similarity.sharing.purchases import contents, names, wording
+from similarity.sharing import heading
+from similarity.sharing.purchases import contents, names, report, wording
 from similarity.sharing.purchases.answers import PARTS, Answers, Opening, Part
 from similarity.sharing.purchases.threshold import MIN_BUYERS, Threshold
 from similarity.sharing.snapshot import Snapshot
@@ -48,8 +48,22 @@ def show(analysis: Analysis) -> None:
 
 def _opening(analysis: Analysis) -> Opening:
     view = analysis.view
-    basket = tuple(analysis.page.choices("basket", analysis.products.labels))
-    return Opening(view.looking_at, analysis.product, view.pair, basket)
+    basket, own_set = (
+        tuple(analysis.page.choices(name, analysis.products.labels))
+        for name in ("basket", "bundle")
+    )
+    tab = view.looking_at if analysis.serves(view.looking_at) else view.opening_tab
+    sides = (view.sides[0], view.sides[1]) if view.sides else None
+    opening = Opening(
+        tab.replace("similar", "together"),
+        analysis.product,
+        view.pair,
+        basket,
+        own_set,
+        view.days,
+        sides,
+    )
+    return opening.within(analysis.purchases)
 
 
 def _direction_is_sure(analysis: Analysis) -> bool:
@@ -69,11 +83,11 @@ def _direction_is_sure(analysis: Analysis) -> bool:
 
 def _answers(analysis: Analysis, opening: Opening) -> Answers:
     tested = session.recall("backtest", analysis.key)
-    verdict, lists = tested and tested.verdict, analysis.lists()
+    lists = analysis.lists()
     return session.remember(
         "shareable",
-        (analysis.key, analysis.top, opening, verdict),
-        lambda: Answers(analysis.recommender, lambda: lists, opening, analysis.top, verdict),
+        (analysis.key, analysis.top, opening, bool(tested)),
+        lambda: Answers(analysis.recommender, lambda: lists, opening, analysis.top, tested),
     )
 
 
@@ -140,13 +154,15 @@ def _report(
         tested = session.recall("backtest", analysis.key)
         own = partial(recommender.similar, analysis.product, top)
         lists = analysis.lists if opening.tab == "all" else own
-        verdict = tested and tested.verdict
-        answers = Answers(recommender, lists, opening, top, verdict, one_product=True)
+        answers = Answers(recommender, lists, opening, top, tested, one_product=True)
         parts = [part for part in PARTS if part == opening.tab]
         snapshot = contents.of_purchases(answers, parts, least, money)
         if opening.tab in wording.OF_A_PRODUCT and snapshot.about["product"] != opening.product:
             raise InputError("The product that you have open is withheld, so it has no report.")
+        if snapshot.about["tab"] != opening.tab:
+            raise InputError("This tab has nothing to report yet.")
         snapshot = form.headed(snapshot) if form else heading.headed(snapshot)
-        return report.of_purchases(snapshot, analysis.product)
+        shares = analysis.view.discount / 100, (analysis.view.margin or 100) / 100
+        return report.of_tab(snapshot, opening.tab, analysis.product, None, *shares)
 
     share.report(analysis.page, make)

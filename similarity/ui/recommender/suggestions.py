@@ -28,11 +28,17 @@ def columns(pairs: pd.DataFrame, by: str, currency: str = "") -> dict[str, Any]:
     return results.filled(pairs, every | {"note": "Note"})
 
 
-def draw_list(page: Page[RecommenderView], pairs: pd.DataFrame, currency: str = "") -> Any:
-    """Returns the selected pair. The money is shown if the pairs have a `revenue`."""
+def draw_list(
+    page: Page[RecommenderView], pairs: pd.DataFrame, currency: str = "", opening: str | None = None
+) -> Any:
+    """Returns the selected pair: `opening`, or the first, until one is chosen.
+
+    The money is shown if the pairs have a `revenue`.
+    """
     rows: list[Any] = list(pairs.itertuples())
     ids, first = pairs.similar_id.tolist(), rows[0]
-    place = ids.index(page.choice("pair", ids, ids[0]))
+    default = opening or ids[0]
+    place = ids.index(page.choice("pair", ids, default))
     text.lead(evidence.sentence(rows[place]), evidence.doubt(rows[place]))
     if first.borrowed_from:
         st.text(
@@ -44,7 +50,7 @@ def draw_list(page: Page[RecommenderView], pairs: pd.DataFrame, currency: str = 
     def selected() -> None:
         # Streamlit also calls this at other clicks, with the row that it was given.
         if (ticked := st.session_state["pairs"].selection.rows) not in ([], [place]):
-            page.change(pair=ids[ticked[0]] if ticked[0] else None)
+            page.change(pair=None if ids[ticked[0]] == default else ids[ticked[0]])
 
     st.session_state["pairs"] = {"selection": {"rows": [place]}}
     results.table(

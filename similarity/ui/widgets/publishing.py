@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from similarity.errors import InputError
 from similarity.purchases import words
@@ -71,10 +72,11 @@ def remember(link: Published) -> None:
 
 def form(page: Page[Any], subject: Subject) -> Form:
     """Where to publish, and under what title."""
-    key = _destination(subject)
+    row = st.container(horizontal=True)
+    key = _destination(subject, row)
     earlier = Store.from_environment().open_to_update(key, subject).about if key else {}
     name = Form(page, "", "", key).widget_key
-    title = st.text_input(
+    title = row.text_input(
         "Title",
         earlier.get("title", ""),
         placeholder=heading.UNTITLED[subject],
@@ -153,7 +155,7 @@ def addresses(link: Published) -> None:
     st.code(f"{st.context.url}?revoke={link.key}", language=None, wrap_lines=True)
 
 
-def _destination(subject: Subject) -> str | None:
+def _destination(subject: Subject, row: DeltaGenerator) -> str | None:
     """The key of the link to update."""
     links = [link for link in session.workspace().published if link.subject == subject]
     titles = [link.title for link in links]
@@ -162,7 +164,7 @@ def _destination(subject: Subject) -> str | None:
         + (f" (…{tokens.token_of(link.key)[-6:]})" if titles.count(link.title) > 1 else "")
         for link in links
     }
-    chosen = st.selectbox(
+    chosen = row.selectbox(
         "Publish as", [NEW, *known, PASTED], format_func=lambda one: known.get(one, one)
     )
     if chosen != PASTED:

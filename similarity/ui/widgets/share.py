@@ -10,7 +10,7 @@ from similarity.sharing.reach import reach
 from similarity.sharing.snapshot import Snapshot
 from similarity.ui.state import address
 from similarity.ui.state.page import Page
-from similarity.ui.widgets import publishing, snapshots, text
+from similarity.ui.widgets import publishing, saving, text
 
 
 def button(place: DeltaGenerator, body: Callable[[], None]) -> None:
@@ -50,4 +50,4 @@ def publish(page: Page[Any], make: Callable[[], Snapshot], more: Any) -> None:
 
 def report(page: Page[Any], make: Callable[[], bytes]) -> None:
     about = "This tab as one HTML file that opens offline, under the same rules as a link."
-    snapshots.save_button("Download as a report", "report.html", make, page.view.share, about)
+    saving.button("Download as a report", "report.html", make, about)

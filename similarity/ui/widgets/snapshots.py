@@ -1,14 +1,11 @@
-"""The dashboard's side of the snapshot store: opening, downloading and sweeping."""
+"""The dashboard's side of the snapshot store: opening, watching and sweeping."""
 
-import secrets
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from importlib.resources import files
 from typing import TypeVar
 
-import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -18,14 +15,12 @@ from similarity.sharing.heading import Heading
 from similarity.sharing.snapshot import Kind, Snapshot
 from similarity.sharing.stamp import Stamp
 from similarity.sharing.store import Store
-from similarity.tables import to_csv
 from similarity.ui.state import session
 from similarity.ui.state.workspace import VIEW_OF
 from similarity.ui.widgets import navigation, text
 
 T = TypeVar("T")
 SWEEP_EVERY, WATCH_EVERY = 600, 60  # seconds
-_SAVE = files(__package__).joinpath("save.js").read_text(encoding="utf-8")
 
 
 @st.cache_resource(show_spinner=False)
@@ -67,23 +62,6 @@ def introduce(token: str, snapshot: Snapshot, scope: str = "") -> DeltaGenerator
     if about.note:
         st.container(border=True).text(about.note)
     return corner
-
-
-def download(token: str, label: str, name: str, make: Callable[[], pd.DataFrame]) -> None:
-    save_button(label, name, lambda: to_csv(make()), token)
-
-
-def save_button(
-    label: str, name: str, make: Callable[[], bytes], token: str, about: str | None = None
-) -> None:
-    """A plain button, whose click brings whatever was just typed, and whose run can say that a
-    link has ended. A download button's does neither."""
-    if st.button(label, help=about, icon=":material/download:", key=f"save {name}"):
-        if token:
-            Store.from_environment().check(token)
-        kind = "text/csv" if name.endswith(".csv") else "text/html"
-        file = {"click": secrets.token_hex(8), "name": name, "type": kind, "text": make().decode()}
-        st.components.v2.component("save", js=_SAVE)(key="save", data=file, width="content")
 
 
 def while_live(token: str, make: Callable[[], T]) -> Callable[[], T]:

@@ -1,0 +1,53 @@
+"""Pieces of HTML for a report, which a page can show too. All text in them is escaped."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import jinja2
+from markupsafe import Markup
+
+from similarity.charts import theme
+
+TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True)
+TEMPLATES.globals["theme"] = theme
+
+
+def lead(text: str) -> Markup:
+    return _paragraph(text, "font-size: 1.15rem")
+
+
+def sentence(text: str) -> Markup:
+    return _paragraph(text, "")
+
+
+def note(text: str) -> Markup:
+    return _paragraph(text, "font-size: .88rem; opacity: .72")
+
+
+def title(text: str) -> Markup:
+    return Markup('<h3 style="font-size: 1.05rem; margin: 1.4rem 0 .4rem">{}</h3>').format(text)
+
+
+def table(names: Mapping[str, Iterable[str]], figures: Mapping[str, Iterable[str]]) -> Markup:
+    """Columns of text by their headings, and then columns of figures, less any that are blank."""
+    columns = [
+        {"heading": heading, "cells": cells, "is_figure": group is figures}
+        for group in (names, figures)
+        for heading, texts in group.items()
+        if any(cells := list(texts))
+    ]
+    return rendered("table", columns=columns) if columns else Markup()
+
+
+def side_by_side(cards: Sequence[str]) -> Markup:
+    """Of HTML. They are stacked where there is no room."""
+    return rendered("cards", cards=map(Markup, cards))
+
+
+def rendered(template: str, **values: object) -> Markup:
+    return Markup(TEMPLATES.get_template(f"{template}.html").render(**values))
+
+
+def _paragraph(text: str, style: str) -> Markup:
+    if not text:
+        return Markup()
+    return Markup('<p style="overflow-wrap: anywhere; {}">{}</p>').format(style, text)
