@@ -41,11 +41,8 @@ def test_tickets_are_matched_by_meaning_and_shared_only_as_ticked(sentence_model
     everything = reader.download("Every document's list").decode() + reader.received
     assert "Mug arrived" in everything and not re.search("ZX-8|Timbuktu|Ulaan", everything)
 
-    lead.page.get_by_text("Share the identifiers too").click()
-    lead.settled().click("Create link")
-    link = lead.page.get_by_role("dialog").locator("pre code").first
-    expect(link).not_to_have_text(reader.page.url)
-    assert "Timbuktu" not in visit(link.inner_text()).sees("ZX-82").received
+    lead.click("Back to the preview").open("Share the identifiers too")
+    assert "Timbuktu" not in visit(lead.publish()[0]).sees("ZX-82").received
 
 
 @pytest.mark.parametrize("ending", ["touchEnd", "touchCancel"])

@@ -104,7 +104,7 @@ def test_stretched_coordinates_say_so():
 
 def test_a_snapshot_of_version_1_opens():
     snapshot = Snapshot.from_bytes((ROOT / "tests" / "sharing" / "documents-v1.zip").read_bytes())
-    token, _ = Store.from_environment().publish(snapshot, timedelta(days=1))
+    token = Store.from_environment().publish(snapshot, timedelta(days=1)).token
     lists = snapshot.tables[snapshot.about["metric"]]
     expected = lists.title[lists["query"] == snapshot.about["document"]].tolist()
     assert expected and listed(visit("documents", share=token)) == expected

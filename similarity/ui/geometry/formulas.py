@@ -11,6 +11,6 @@ def show(stage: Stage) -> None:
     for other in range(1, len(stage.shown.points)):
         for formula in stage.shown.formulas(other):
             # Step by step, so that a narrow screen breaks the line between them.
-            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall"):
                 for step in formula:
                     st.latex(step + _STRUT, width="content")
