@@ -10,6 +10,7 @@ from typing import NoReturn
 
 import pyarrow as pa
 
+from similarity import host
 from similarity.cli import answers, documents, evaluate, inspect, lists, output, publish
 from similarity.cli.serve import serve
 from similarity.errors import InputError
@@ -35,6 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         module.register(commands.add_parser)
     arguments = parser.parse_args(words)
     pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own keeps what NumPy could reuse
+    pa.set_cpu_count(host.cores())
     try:
         output.check(getattr(arguments, "output", None))
         arguments.run(arguments)

@@ -7,6 +7,7 @@ import zlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from os import PathLike
 from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, Any, Protocol
@@ -62,6 +63,28 @@ class Entry:
         except _DAMAGE as error:
             raise _unreadable(self.name, error) from error
         return _gunzipped(data, self.uploaded) if data.startswith(b"\x1f\x8b") else data
+
+
+@dataclass(frozen=True, eq=False)
+class _Zip:
+    data: bytes
+
+    @cached_property
+    def archive(self) -> zipfile.ZipFile:
+        return zipfile.ZipFile(io.BytesIO(self.data))
+
+    def __getstate__(self) -> dict[str, bytes]:
+        """An open archive cannot pass to another process."""
+        return {"data": self.data}
+
+
+@dataclass(frozen=True, eq=False)
+class _Member:
+    zipped: _Zip
+    name: str
+
+    def read_bytes(self) -> bytes:
+        return self.zipped.archive.read(self.name)
 
 
 def entries(sources: Sources) -> list[Entry]:
@@ -136,7 +159,8 @@ def _unzipped(one: Entry) -> list[Entry]:
         ):
             if stream.read(len(ZIP)) != ZIP:
                 return [one]
-        archive = zipfile.ZipFile(io.BytesIO(one.read()))
+        zipped = _Zip(one.read())
+        archive = zipped.archive
     except zipfile.BadZipFile as error:
         raise InputError(f"“{one.name}” is damaged or cut short. Save it again.") from error
     except _DAMAGE as error:
@@ -148,7 +172,7 @@ def _unzipped(one: Entry) -> list[Entry]:
     names = sorted(
         m.filename for m in archive.infolist() if not m.is_dir() and _visible(m.filename)
     )
-    return [Entry(name, zipfile.Path(archive, name), one.uploaded, found=True) for name in names]
+    return [Entry(name, _Member(zipped, name), one.uploaded, found=True) for name in names]
 
 
 def _download(url: str, folders: bool) -> list[Entry]:

@@ -3,6 +3,8 @@
 import time
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
+from streamlit import config
 from streamlit.runtime import Runtime, get_instance
 from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 
@@ -27,6 +29,13 @@ def prepare() -> None:
     st.html(_STYLE)
     if context := get_script_run_ctx():
         _last_seen[context.session_id] = get_instance(), context, time.monotonic()
+
+
+def limit_uploads(megabytes: int) -> None:
+    """Lower the upload limit to this, and keep uploads from passing through a temporary file."""
+    most = min(st.get_option("server.maxUploadSize"), megabytes)
+    config.set_option("server.maxUploadSize", most)
+    MultiPartParser.spool_max_size = (most + 1) << 20
 
 
 def release_upload(file_id: str) -> None:

@@ -1,6 +1,5 @@
 """Run a search on the path that suits its size, in chunks, on every core."""
 
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
@@ -10,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from similarity import host
 from similarity.vectors import blocks
 from similarity.vectors.ranking import Neighbours, Overlaps, Progress, Ranking
 from similarity.vectors.rows import Matrix, Rows
@@ -18,7 +18,7 @@ COMPILE_FROM = 2e7  # multiplications; SciPy finishes a smaller job before Numba
 ROW_COST = 2_000  # what the SciPy path spends on any row, in multiplications
 BLOCK = 4e6  # multiplications in a SciPy block, which bounds its memory
 WEIGHT_STEP = 2.0**-10  # weights in these steps are summed exactly, as integers
-THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+THREADS = host.cores()
 
 Task = Callable[[slice], None]
 

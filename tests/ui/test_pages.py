@@ -126,7 +126,7 @@ def test_work_beyond_the_server_points_to_the_command(monkeypatch):
     monkeypatch.setattr(memory, "MOST_WORK", 10)
     assert "similarity" in visit(tab="all").error[0].value and len(table(visit(), "similar"))
     half = psutil.virtual_memory().available * 0.6 / memory.BYTES_PER_LISTED
-    monkeypatch.setattr(memory, "_available", lambda: psutil.virtual_memory().available)
+    monkeypatch.setattr(memory.host, "free_memory", lambda: psutil.virtual_memory().available)
     with (
         memory.room_for(half),
         pytest.raises(InputError, match="too little memory"),

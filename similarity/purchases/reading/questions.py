@@ -22,8 +22,11 @@ class ColumnsQuestion(InputError):
 
     def __init__(self, problem: str, advice: str, proposed: FileReading) -> None:
         """`advice` serves where the values suggest too little to confirm."""
-        super().__init__(f"{problem} {_in_words(proposed) or advice}")
-        self.proposed = proposed
+        super().__init__(problem, advice, proposed)
+        self.message, self.proposed = f"{problem} {_in_words(proposed) or advice}", proposed
+
+    def __str__(self) -> str:
+        return self.message
 
 
 def propose(name: str, table: Table, known: dict[str, list[str]]) -> FileReading:

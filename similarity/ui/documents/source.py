@@ -48,8 +48,8 @@ def _about_upload(corpus: Corpus, reading: CorpusReading) -> None:
 def _correct_draft(draft: Draft) -> None:
     notices.draft_problem("documents", draft)
     known: tuple[list[str], tuple[str, ...]] = [], ()
-    with suppress(InputError), memory.room_to_read(draft.files):
-        known = outline(draft.files[0], draft.reading.file)
+    with suppress(InputError):
+        known = memory.read(partial(outline, draft.files[0], draft.reading.file), draft.files[:1])
     _controls(draft.reading, *known, None)
 
 

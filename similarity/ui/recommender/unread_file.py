@@ -1,6 +1,7 @@
 """For files that cannot be read as things stand: a form that stays until it is confirmed."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -53,8 +54,8 @@ def _looked_at(draft: Draft) -> tuple[Reading, list[Outline], FileReading | None
             reading = corrections.corrected(reading, proposed.name, file=header)
     except InputError:
         pass
-    with suppress(InputError), memory.room_to_read(draft.files):
-        files = outlines(draft.files, reading)
+    with suppress(InputError):
+        files = memory.read(partial(outlines, draft.files, reading), draft.files)
     return reading, files, proposed
 
 

@@ -29,7 +29,11 @@ def run() -> None:
         visit.inbox.pop(slot, None)
     for subject in VIEW_OF:
         if (draft := visit.workspace.uploads(subject).draft) and not draft.problem:
-            session.update(_tried(visit.workspace, subject), *visit.notices)
+            try:
+                session.update(_tried(visit.workspace, subject), *visit.notices)
+            except memory.NoRoomError as error:
+                discard_draft(subject)
+                session.update(visit.workspace, Notice(str(error), "error"))
 
 
 def correct(subject: Subject, **changes: Any) -> None:
@@ -173,6 +177,8 @@ def _tried(workspace: Workspace, subject: Subject) -> Workspace:
         read = loaded.purchases if subject == "purchases" else loaded.corpus
         with _any_failure_reported():
             read(draft.files, draft.reading)
+    except memory.NoRoomError:  # as a draft, the files would stay in memory
+        raise
     except InputError as error:
         failed = Uploads(uploads.files, replace(draft, problem=str(error)))
         if subject == "purchases" and uploads.files:

@@ -1,5 +1,7 @@
 """A workspace's files as data. Each is read once, and again when a file or a correction changes."""
 
+from functools import partial
+
 import streamlit as st
 
 from similarity.documents import reading as documents
@@ -15,37 +17,26 @@ from similarity.ui.state.workspace import Subject
 
 
 def purchases(files: tuple[File, ...], reading: Reading) -> Purchases:
-    def read() -> Purchases:
-        with memory.room_to_read(files):
-            return read_purchases(files, reading)
-
+    job = partial(read_purchases, files, reading)
     with st.spinner("Reading the purchases…"):
-        return session.remember("purchases", (files, reading), read)
+        return session.remember("purchases", (files, reading), lambda: memory.read(job, files))
 
 
 def catalogue(file: File, encoding: str | None) -> Catalogue:
-    def read() -> Catalogue:
-        with memory.room_to_read([file]):
-            return read_catalogue(file, FileOptions(encoding=encoding))
-
-    return session.remember("catalogue", (file, encoding), read)
+    job = partial(read_catalogue, file, FileOptions(encoding=encoding))
+    return session.remember("catalogue", (file, encoding), lambda: memory.read(job, [file]))
 
 
 def corpus(files: tuple[File, ...], reading: CorpusReading) -> Corpus:
-    def read() -> Corpus:
-        with memory.room_to_read(files):
-            return documents.read_corpus(
-                files, reading.file, reading.title, reading.text, reading.identifier
-            )
-
+    how = reading.file, reading.title, reading.text, reading.identifier
+    job = partial(documents.read_corpus, files, *how)
     with st.spinner("Reading the documents…"):
-        return session.remember("corpus", (files, reading), read)
+        return session.remember("corpus", (files, reading), lambda: memory.read(job, files))
 
 
 def check_opens(subject: Subject, file: File) -> None:
     """Raises InputError for a file that is no table at all, such as a PDF."""
-    with memory.room_to_read([file]):
-        if subject == "purchases":
-            outlines(file)
-        else:
-            documents.outline(file, FileOptions())
+    if subject == "purchases":
+        memory.read(partial(outlines, file), [file])
+    else:
+        memory.read(partial(documents.outline, file, FileOptions()), [file])
