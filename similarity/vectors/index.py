@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from similarity.errors import InputError
-from similarity.vectors import blocks, dense, jobs
+from similarity.vectors import blocks, crowded, dense, jobs
 from similarity.vectors.ranking import (
     METRICS,
     Metric,
@@ -51,6 +51,8 @@ class Index:
         if metric == "cosine":
             if is_dense:
                 dense.search(self._directions, queries, metric, out, progress)
+            elif ranking is PLAIN and crowded.suits(self._directions, queries):
+                crowded.by_cosine(self._directions, queries, out, progress)
             else:
                 jobs.by_cosine(self._directions, queries, ranking, out, progress)
             scores = level_ties(out.scores)

@@ -31,8 +31,8 @@ def by_cosine(
     progress: Progress | None,
 ) -> None:
     work = rows.work[queries]
-    if not _compiles(work):
-        _run(lambda s: blocks.by_cosine(rows, queries[s], ranking, _part(out, s)), work, progress)
+    if not compiles(work):
+        run(lambda s: blocks.by_cosine(rows, queries[s], ranking, _part(out, s)), work, progress)
         return
     from similarity.vectors import kernel
 
@@ -42,15 +42,17 @@ def by_cosine(
     reach = boost / np.sqrt(np.where(rows.squares > 0, rows.squares, 1))
     same = np.zeros(n, np.int32) if ranking.same is None else ranking.same.astype(np.int32)
     apart = np.array(ranking.apart, np.int32).reshape(-1, n)
+    columns = rows.small_columns if factors.dtype == np.uint32 else None
+    columns = rows.columns if columns is None else columns
     fixed = (
-        _unsigned(rows.matrix),
+        unsigned(rows.matrix),
         factors,
-        _unsigned(rows.columns),
-        None if rows.binary else rows.columns.data,
+        unsigned(columns),
+        None if rows.binary else columns.data,
         (rows.squares, boost, reach.astype(np.float32), rows.work),
         (unit, float(ranking.damping), ranking.min_shared, same, apart),
     )
-    _run(
+    run(
         lambda s: kernel.by_cosine(queries[s], *fixed, out.indices[s], out.scores[s]),
         work,
         progress,
@@ -61,14 +63,14 @@ def by_distance(
     rows: Rows, queries: NDArray[np.intp], out: Neighbours, progress: Progress | None
 ) -> None:
     work = rows.work[queries] + rows.matrix.shape[0]
-    if not _compiles(work):
-        _run(lambda s: blocks.by_distance(rows, queries[s], _part(out, s)), work, progress)
+    if not compiles(work):
+        run(lambda s: blocks.by_distance(rows, queries[s], _part(out, s)), work, progress)
         return
     from similarity.vectors import kernel
 
-    by_row = (_unsigned(rows.matrix), rows.matrix.data)
-    fixed = (*by_row, _unsigned(rows.columns), rows.columns.data, rows.squares)
-    _run(
+    by_row = (unsigned(rows.matrix), rows.matrix.data)
+    fixed = (*by_row, unsigned(rows.columns), rows.columns.data, rows.squares)
+    run(
         lambda s: kernel.by_distance(queries[s], *fixed, out.indices[s], out.scores[s]),
         work,
         progress,
@@ -88,14 +90,14 @@ def overlaps(
     def part(s: slice) -> tuple[NDArray[Any], ...]:
         return out.shared[s], out.groups[s], out.dot[s], out.largest[s], out.weight[s]
 
-    if not _compiles(work):
+    if not compiles(work):
         blocks.overlaps(rows, queries, others, groups, weights, out)
         return
     from similarity.vectors import kernel
 
-    by_row = (_unsigned(rows.matrix), rows.matrix.data)
-    fixed = (*by_row, _unsigned(rows.columns), None if rows.binary else rows.columns.data, groups)
-    _run(lambda s: kernel.overlaps(queries[s], others[s], *fixed, weights, part(s)), work, None)
+    by_row = (unsigned(rows.matrix), rows.matrix.data)
+    fixed = (*by_row, unsigned(rows.columns), None if rows.binary else rows.columns.data, groups)
+    run(lambda s: kernel.overlaps(queries[s], others[s], *fixed, weights, part(s)), work, None)
 
 
 def chunks(work: NDArray[np.float64], size: float) -> list[slice]:
@@ -104,13 +106,13 @@ def chunks(work: NDArray[np.float64], size: float) -> list[slice]:
     return [slice(a, b) for a, b in pairwise([0, *cuts.tolist(), len(work)])]
 
 
-def _compiles(work: NDArray[np.float64]) -> bool:
+def compiles(work: NDArray[np.float64]) -> bool:
     large = len(work) > 1 and work.sum() + ROW_COST * len(work) >= COMPILE_FROM
     return bool(large) and find_spec("numba") is not None
 
 
-def _run(task: Task, work: NDArray[np.float64], progress: Progress | None) -> None:
-    size = min(max(work.sum() / 64, BLOCK), 50 * BLOCK) if _compiles(work) else BLOCK
+def run(task: Task, work: NDArray[np.float64], progress: Progress | None) -> None:
+    size = min(max(work.sum() / 64, BLOCK), 50 * BLOCK) if compiles(work) else BLOCK
     parts = chunks(work, size)
     if len(parts) == 1:
         task(parts[0])
@@ -128,14 +130,15 @@ def _factors(rows: Rows, weights: NDArray[np.float64] | None) -> tuple[NDArray[A
     """Each stored value times its column's weight, and the unit that they are counted in."""
     matrix = rows.matrix
     if weights is None:
-        return (np.ones(matrix.nnz, np.uint32) if rows.binary else matrix.data), 1.0
+        whole = rows.binary or rows.small_columns is not None
+        return (matrix.data.astype(np.uint32) if whole else matrix.data), 1.0
     steps = weights / WEIGHT_STEP
     if rows.binary and rows.squares.max() < 2**32 * WEIGHT_STEP and (steps == steps.round()).all():
         return steps.astype(np.uint32)[matrix.indices], WEIGHT_STEP
     return matrix.data * weights[matrix.indices], 1.0
 
 
-def _unsigned(matrix: Matrix) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
+def unsigned(matrix: Matrix) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
     return matrix.indptr.view(np.uint32), matrix.indices.view(np.uint32)
 
 

@@ -239,6 +239,44 @@ def by_cosine(
 
 
 @compiled
+def by_rough_cosine(
+    queries: Array,
+    rough: Array,
+    rest_by_row: tuple[Array, Array],
+    rest_factors: Array,
+    rest_by_column: tuple[Array, Array],
+    rest_values: Array,
+    by_row: tuple[Array, Array],
+    values: Array,
+    squares: Array,
+    width: int,
+    indices: Array,
+    scores: Array,
+) -> None:
+    """`rough` has each query's float32 cosines over some columns, and `rest` the other columns."""
+    starts, columns = by_row
+    mine, lanes = np.zeros(width), np.empty(LANES, np.float32)
+    for place, i in enumerate(queries):
+        cosines, own = rough[place], slice(starts[i], starts[i + 1])
+        _accumulate(i, rest_by_row, rest_factors, rest_by_column, rest_values, cosines, None)
+        mine[columns[own]] = values[own]
+        safely = 1 - 3e-7 * (len(values[own]) + 8)  # below by twice float32's error at its worst
+        bar = max(_floor(cosines, lanes, indices.shape[1]) * safely, 1e-37)
+        j = _next_reaching(cosines, 0, np.float32(bar))
+        while j < len(cosines):
+            dot = 0.0
+            for q in range(np.uint64(starts[j]), np.uint64(starts[j + 1])):
+                dot += mine[columns[q]] * values[q]
+            if j != i:
+                _offer(
+                    j, score(dot, squares[i] * squares[j], 0.0, 1.0), indices[place], scores[place]
+                )
+                bar = max(bar, scores[place, -1] * safely)
+            j = _next_reaching(cosines, j + 1, np.float32(bar))
+        mine[columns[own]] = 0
+
+
+@compiled
 def by_distance(
     queries: Array,
     by_row: tuple[Array, Array],
@@ -298,8 +336,9 @@ def overlaps(
     slots = np.zeros(len(row_starts), np.uint32)  # 1 + each row's place in the query's list
     group, part = np.empty(others.shape[1], np.int64), np.empty(others.shape[1])
     for place, i in enumerate(queries):
-        listed = others[place][others[place] >= 0]
-        slots[listed], group[:] = np.arange(len(listed)) + 1, -1
+        filled = np.flatnonzero(others[place] >= 0)
+        listed = others[place][filled]
+        slots[listed], group[:] = filled + 1, -1
         for p in range(np.int64(row_starts[i]), np.int64(row_starts[i + 1])):
             _fetch_ahead(p, columns, starts, members, values)
             prefetch(groups, columns[min(p + AHEAD, len(columns) - 1)])

@@ -26,10 +26,23 @@ class Rows:
     @cached_property
     def columns(self) -> Matrix:
         """The transpose. Ones need not be moved, so a binary matrix shares its values with it."""
+        if self.small_columns is not None:
+            return with_values(self.small_columns, self.small_columns.data.astype(np.float64))
         if not self.binary:
             return self.matrix.T.tocsr()
         flipped = with_values(self.matrix, np.ones(self.matrix.nnz, dtype=bool)).T.tocsr()
         return with_values(flipped, self.matrix.data)
+
+    @cached_property
+    def small_columns(self) -> Matrix | None:
+        """The transpose in 16 bits, where the values are small counts whose dot products fit in 32.
+        There is a quarter as much to move and to read."""
+        if self.binary or self.squares.max(initial=0) >= 2**32:
+            return None
+        small = self.matrix.data.clip(0).astype(np.uint16)
+        if not np.array_equal(small, self.matrix.data):
+            return None
+        return with_values(self.matrix, small).T.tocsr()
 
     @cached_property
     def squares(self) -> NDArray[np.float64]:
@@ -42,7 +55,8 @@ class Rows:
     def work(self) -> NDArray[np.float64]:
         """The multiplications that each row's dot products with all rows take."""
         ones = self.matrix if self.binary else pattern(self.matrix)
-        return np.asarray(ones @ np.diff(self.columns.indptr).astype(np.float64))
+        columns = self.columns if self.small_columns is None else self.small_columns
+        return np.asarray(ones @ np.diff(columns.indptr).astype(np.float64))
 
     def row(self, i: int) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
         """The filled columns of a row, and their values."""

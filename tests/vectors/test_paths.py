@@ -13,7 +13,7 @@ from scipy import sparse
 from sklearn.metrics.pairwise import cosine_similarity
 
 from similarity import top_k
-from similarity.vectors import METRICS, Index, Ranking, dense, jobs
+from similarity.vectors import METRICS, Index, Ranking, crowded, dense, jobs
 
 SHAPES = st.tuples(st.integers(1, 50), st.integers(1, 6))
 SIGNED = arrays(float, SHAPES, elements=st.sampled_from([0, 0, 0, 1, 1, 2, 3, -1, -2, 0.5]))
@@ -50,6 +50,22 @@ def test_cosine_equals_scikit_learn(matrix, k):
 def test_distance_equals_brute_force(matrix, k):
     distances = np.linalg.norm(matrix[:, None] - matrix, axis=2)
     assert_best(top_k(sparse.csc_matrix(matrix), k, "euclidean"), distances, distances >= 0, -1)
+
+
+@pytest.mark.parametrize("k", [1, 10, 40])
+def test_crowded_columns_give_the_kernels_own_answer(k, path, monkeypatch):
+    if path != "numba":
+        pytest.skip("only the compiled kernel has this path")
+    random = np.random.default_rng(k)
+    counts = random.poisson(3 / np.arange(1, 301), (400, 300))
+    texts = counts * np.log(401 / (counts > 0).sum(axis=0).clip(1))
+    texts[:50] = texts[50] * np.arange(1, 51)[:, None]  # ties
+    texts[60], texts[61] = 0, np.eye(300)[-1]
+    monkeypatch.setattr(crowded, "suits", lambda *_: False)
+    alone = top_k(texts, k)
+    monkeypatch.setattr(crowded, "suits", lambda *_: True)
+    found = top_k(texts, k)
+    assert (found.indices == alone.indices).all() and (found.scores == alone.scores).all()
 
 
 @pytest.mark.parametrize("density", [0.02, 0.5])
