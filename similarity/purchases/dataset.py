@@ -53,7 +53,14 @@ class Purchases:
         if self._netted.empty:
             return self.lines
         net = {name: self.net(name) for name in ("quantity", "amount") if name in self.lines}
-        return self.lines.assign(**net)[net["quantity"] > 0].reset_index(drop=True)
+        return self.lines.assign(**net)[self.stayed].reset_index(drop=True)
+
+    @cached_property
+    def stayed(self) -> NDArray[np.bool_]:
+        """Per line: whether anything of it stayed bought."""
+        stayed = np.ones(len(self.lines), dtype=bool)
+        stayed[self._netted.index] = self._netted.quantity > 0
+        return stayed
 
     def net(self, column: str) -> NDArray[np.float64]:
         """Each line's `quantity` or `amount` after returns, which are themselves at 0. For a large

@@ -26,18 +26,14 @@ class PurchaseMatrix:
     ) -> "PurchaseMatrix":
         """With a column for each value of `across` that has some net quantity."""
         of_line = lines[across].to_numpy()
-        owner = np.full(of_line.max(initial=-1) + 1, -1, np.int32)
-        owner[of_line[quantity > 0]] = lines.buyer.to_numpy()[quantity > 0]
-        codes = np.flatnonzero(owner >= 0)
-        codes = codes[np.argsort(owner[codes], kind="stable")]
-        column = np.zeros(len(owner), np.int32)
-        column[codes] = np.arange(len(codes))
-        baskets = sparse.csr_array(
-            (quantity, (column[of_line], lines["product"].to_numpy())),
-            shape=(max(len(codes), 1), products),  # lines at 0 need a row to go to
-        )
+        owner = np.zeros(of_line.max(initial=0) + 1, np.int32)
+        owner[of_line] = lines.buyer.to_numpy()
+        cells = quantity, (of_line, lines["product"].to_numpy())
+        baskets = sparse.csr_array(cells, shape=(len(owner), products))
         baskets.eliminate_zeros()
-        baskets = baskets if len(codes) else baskets[:0]
+        codes = np.flatnonzero(np.diff(baskets.indptr))
+        codes = codes[np.argsort(owner[codes], kind="stable")]
+        baskets = baskets[codes]
         return cls(baskets.T.tocsr(), codes, owner[codes], np.diff(baskets.indptr))
 
     @cached_property

@@ -37,10 +37,10 @@ class Sales:
 
 @per_dataset
 def sales(purchases: Purchases) -> Sales:
-    bought, count = purchases.bought, len(purchases.products)
+    lines, stayed, count = purchases.lines, purchases.stayed, len(purchases.products)
     sold, recent = np.zeros(count), np.zeros(count)
-    dates = bought.date.to_numpy() if "date" in bought else np.zeros(0, "M8[s]")
-    products, undated = bought["product"].to_numpy(), np.isnat(dates)
+    dates = lines.date.to_numpy()[stayed] if "date" in lines else np.zeros(0, "M8[s]")
+    products, undated = lines["product"].to_numpy()[stayed], np.isnat(dates)
     if undated.all():
         return Sales(
             None, recent, np.full(count, np.nan), np.zeros(count, np.int64), np.zeros(count)
