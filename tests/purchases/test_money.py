@@ -45,6 +45,8 @@ def lines(header, *values):
         (lines("Price,Discount", "10,10%", "4,", "10,", "4,"), 44),
         (lines("Price,Discount Amount", "10,5", "4,5", "10,0", "4,0"), 46),
         (lines("Price,Shipping price", "10,5", "4,5", "10,5", "4,5"), 46),
+        (lines("Price,Amount,Discount %", "10,20,10", "4,4,0", "10,10,0", "4,12,0"), 44),
+        (lines("Price,Amount,Discount %", "10,18,10", "4,4,0", "10,10,0", "4,12,0"), 44),
         (lines("Price", 4, 4, 4, 4), 28),
     ],
 )
@@ -82,6 +84,13 @@ def test_the_users_word_on_money_wins():
         46,
         41,
     )
+
+
+def test_what_is_made_of_a_discount_is_said():
+    share = lines("Price,Discount", "10,0.1", "4,0", "10,0", "4,0")
+    whole = lines("Price,Discount Amount", "10,5", "4,", "10,0", "4,")
+    assert "0.1 is 10%" in read(share).receipt.notes[0]
+    assert "on whole orders" in read(whole).receipt.notes[0] and read(whole).revenue == 46
 
 
 def test_returns_come_off_at_what_was_refunded():

@@ -44,6 +44,14 @@ def how_written(outline: Outline, reading: Reading) -> None:
                 reading.split_cells,
                 lambda split: intake.correct("purchases", split_cells=split),
             )
+        if outline.layout == "baskets":
+            with st.container(width=WIDTH):
+                file_options.override(
+                    "Cells before the products",
+                    {count: str(count) for count in range(6)},
+                    reading.leading_cells,
+                    lambda count: intake.correct("purchases", leading_cells=count),
+                )
 
 
 def rules(reading: Reading) -> None:

@@ -14,6 +14,12 @@ from similarity.purchases.reading.lines.values import Mask, Numbers, numbers
 from similarity.tables import Column, currency_signs
 
 EVIDENCE = 50_000  # lines that the guesses about money are made from
+_DISCOUNTS = {
+    "fraction": "is taken off each line as a share, where 0.1 is 10% (--discount-column).",
+    "of the order": "is a discount on whole orders, and is not taken off their products' money.",
+    "unclear": "is not taken off the prices, as it may be money or a percentage. Put % in its name "
+    "or, if it is money, choose it (--discount-column).",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,24 +87,33 @@ def _discounted(gross: Amounts, table: Assigned, items: Mask, sales: pd.DataFram
     """Less the first column of discounts that takes something off single lines."""
     assert gross.values is not None
     chosen = table.stack.first.reading.columns.discount is not None
-    if gross.choice.is_net and not chosen:
-        return gross
+    left_out = []
     for name in table.discounts:
-        off = _parsed(table, name, items)
-        on_sales = pd.Series(off[sales.index], sales.index)
+        written = _parsed(table, name, items)
+        off, on_sales = np.nan_to_num(written), pd.Series(written[sales.index], sales.index)
+        if not off.any() or (not chosen and _is_taken_off(gross, table, sales[on_sales > 0])):
+            continue
         kind = money.discount_in(name, table.stack.columns[name], on_sales, sales, chosen)
-        if kind == "unclear":
-            note = (
-                f"“{name}” is not taken off the prices, as it may be money or a percentage. "
-                "Put % in its name or, if it is money, choose it (--discount-column)."
-            )
-            return replace(gross, remarks=[*gross.remarks, note])
-        if kind != "nothing" and (off > 0).any():
-            off = np.nan_to_num(off)
-            if kind != "money":
-                off *= gross.values / (100 if kind == "percentage" else 1)
-            return replace(gross, values=(gross.values - off).clip(0), discount=name)
-    return gross
+        note = [f"“{name}” {_DISCOUNTS[kind]}"] if kind in _DISCOUNTS else []
+        if kind in ("of the order", "unclear"):
+            left_out += note
+            continue
+        if kind != "money":
+            off *= gross.values / (100 if kind == "percentage" else 1)
+        values = (gross.values - off).clip(0)
+        return replace(gross, values=values, discount=name, remarks=gross.remarks + note)
+    return replace(gross, remarks=gross.remarks + left_out[:1])
+
+
+def _is_taken_off(gross: Amounts, table: Assigned, discounted: pd.DataFrame) -> bool:
+    """A line's amount is net, unless even its discounted lines come to the full price."""
+    if not gross.choice.is_net or gross.values is None:
+        return False
+    rows = np.zeros(len(table.stack), dtype=bool)
+    rows[discounted.index] = True
+    units = [name for name in table.prices if money.kind_of(name) in ("unit", "price")]
+    full = (_parsed(table, name, rows)[rows] * discounted.get("quantity", 1) for name in units)
+    return not any(np.allclose(gross.values[rows], prices, atol=0.005) for prices in full)
 
 
 def _on_list_prices(table: Assigned, price: str) -> list[str]:

@@ -95,7 +95,7 @@ def _readable(
 
 def discount_in(
     name: str, column: Column, values: "pd.Series[float]", sales: pd.DataFrame, chosen: bool
-) -> Literal["money", "fraction", "percentage", "nothing", "unclear"]:
+) -> Literal["money", "fraction", "percentage", "of the order", "unclear"]:
     """What a column of discounts takes off a line. An order's discount is no one line's, and a
     column of 5, 10 and 15 is unclear."""
     if column.share("%"):  # such cells are read as fractions
@@ -110,8 +110,8 @@ def discount_in(
         return "money"
     orders = values.groupby(sales["order"]).agg(["nunique", "size", "max"])
     discounted = orders.query("size > 1 and max > 0")
-    if not values.max() > 0 or (len(discounted) and (discounted["nunique"] == 1).all()):
-        return "nothing"
+    if len(discounted) and (discounted["nunique"] == 1).all():
+        return "of the order"
     return "money" if is_money or (values % 1 > 0).any() else "unclear"
 
 
