@@ -1,7 +1,6 @@
 """`similarity recommend` as a whole process, and how it grows."""
 
 import statistics
-import subprocess
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -11,10 +10,10 @@ import plotly.graph_objects as go
 
 from benchmarks import datasets
 from benchmarks.browser import chromium
-from benchmarks.measure import process, table
+from benchmarks.measure import process, seconds, table
+from similarity import Recommender, read_purchases
+from similarity.tables import to_xlsx
 
-_PANDAS = """import sys, time, pandas
-start = time.perf_counter(); pandas.read_csv(sys.argv[1]); print(time.perf_counter() - start)"""
 # The same job as it is usually written, with no cleaning and no evidence.
 _BY_HAND = """import sys, pandas as pd, scipy.sparse, implicit.nearest_neighbours as implicit
 lines = pd.read_csv(sys.argv[1])
@@ -23,20 +22,25 @@ model = implicit.CosineRecommender(K=11)
 model.fit(scipy.sparse.csr_matrix((lines.quantity * 1.0, (orders, products))), False)
 top = model.similarity.tocoo()
 pd.DataFrame({"a": ids[top.row], "b": ids[top.col], "score": top.data}).to_csv(sys.stdout)"""
+_BY_HAND_WITH_POLARS = """import sys, numpy as np, polars as pl, scipy.sparse, similaripy
+lines = pl.read_csv(sys.argv[1], columns=["order_id", "sku"])
+ids = lines["sku"].unique()
+products = lines["sku"].cast(pl.Enum(ids)).to_physical().to_numpy()
+orders = lines["order_id"].rank("dense").to_numpy()
+matrix = scipy.sparse.csr_matrix((np.ones(len(lines), "f4"), (products, orders)))
+top = similaripy.cosine(matrix, k=11, verbose=False)
+found = {"a": ids.gather(top.row), "b": ids.gather(top.col), "score": top.data}
+pl.DataFrame(found).write_csv(sys.stdout.buffer)"""
 SIZES = (10**6, 3 * 10**6, 10**7, 3 * 10**7, 10**8)
 
 
 def run() -> None:
     path = datasets.power_law(10**7)
     python = [sys.executable, "-W", "ignore", "-c"]
-    their_peak = process([*python, _PANDAS, path])[1]
     runners: dict[str, Callable[[], tuple[float, float]]] = {
         "`similarity recommend`, 10M lines": lambda: _recommend(path),
         "pandas and implicit, the same file": lambda: process([*python, _BY_HAND, path]),
-        "The call to `pandas.read_csv` alone": lambda: (
-            float(subprocess.check_output([*python, _PANDAS, path])),
-            their_peak,
-        ),
+        "Polars and similaripy": lambda: process([*python, _BY_HAND_WITH_POLARS, path]),
         "`similarity recommend`, 1.3M skewed lines": partial(_recommend, datasets.skewed()),
     }
     rounds = [[run() for run in runners.values()] for _ in range(6)][1:]
@@ -45,6 +49,18 @@ def run() -> None:
         for name, runs in zip(runners, zip(*rounds, strict=True), strict=True)
     )
     table(["CSV", "Seconds", "Peak GB"], rows)
+
+
+def writing() -> None:
+    """A workbook of lists, and the rows set aside, at ten times the size."""
+    rows = []
+    for products in 10**4, 10**5:
+        path = datasets.power_law(100 * products, products=products)
+        purchases = read_purchases(path)
+        lists = Recommender(purchases).table()
+        times = seconds(partial(to_xlsx, lists)), seconds(purchases.receipt.set_aside_rows)
+        rows.append([f"{100 * products:,}", f"{len(lists):,}", *times])
+    table(["Lines", "Rows listed", "As xlsx, seconds", "Rows set aside, seconds"], rows)
 
 
 def growth() -> None:

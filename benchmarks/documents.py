@@ -1,20 +1,24 @@
 """TF-IDF and one document's neighbours, beside scikit-learn; and near-duplicates."""
 
+import time
 from functools import partial
 from itertools import cycle
 from string import ascii_lowercase
 
 import numpy as np
+from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.neighbors import NearestNeighbors
+from sparse_dot_topn import sp_matmul_topn
 
 from benchmarks import datasets
 from benchmarks.measure import race, seconds, table
+from similarity import host
 from similarity.documents.corpus import Corpus
 from similarity.documents.duplicates import near_duplicates
 from similarity.documents.neighbours import rank
 from similarity.documents.words import Weighting, WordSpace
-from similarity.vectors import METRICS, Metric
+from similarity.vectors import METRICS, Metric, top_k, unit_rows
 
 
 def run() -> None:
@@ -72,3 +76,21 @@ def _templates() -> None:
         largest = int((near_duplicates(space).group == 1).sum())
         rows.append([count, count // 5, largest, seconds(partial(near_duplicates, space))])
     table(["Tickets", "Notices", "Largest group", "Near-duplicates, seconds"], rows)
+
+
+def everyone() -> None:
+    """Every document's ten nearest by cosine. The peer gets unit rows in float32, its fastest."""
+    texts = datasets.biographies()
+    space = WordSpace(Corpus.of([str(n) for n in range(len(texts))], texts))
+    space.index.top_k(10, rows=range(1000))  # loads the kernel
+    start = time.perf_counter()
+    ours = top_k(space.vectors, 10)
+    middle = time.perf_counter()
+    units = sparse.csr_matrix(unit_rows(space.vectors), dtype=np.float32)
+    theirs = sp_matmul_topn(units, units.T.tocsr(), 11, sort=True, n_threads=host.cores())
+    own, peer = middle - start, time.perf_counter() - middle
+    full = np.diff(theirs.indptr) == 11
+    after_itself = theirs.data[theirs.indptr[:-1][full] + 1]
+    np.testing.assert_allclose(ours.scores[full, 0], after_itself, atol=1e-4)
+    header = [f"{len(texts):,} documents, seconds", "sparse_dot_topn", "Similarity", "Lead"]
+    table(header, [["Every document's neighbours", peer, own, f"{peer / own:.1f}×"]])

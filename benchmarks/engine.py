@@ -47,6 +47,17 @@ def run() -> None:
     table(["One product, median ms", "`neighbours`", "`similar`, with its evidence"], singles)
 
 
+def quantities() -> None:
+    """The same race on net quantities."""
+    matrix = read_purchases(datasets.power_law(4 * 10**6, products=50_000)).matrix("customer")
+    runners = _runners(matrix.quantities, sparse.csr_matrix(matrix.quantities), matrix)
+    del runners["damped"]
+    _check(runners["top_k"]().scores, [runners[peer]() for peer in ("implicit", "similaripy")])
+    t = race(runners)
+    lead = min(t["implicit"], t["similaripy"]) / t["top_k"]
+    table(["4M lines of quantities, seconds", *t, "Lead"], [["", *t.values(), f"{lead:.1f}×"]])
+
+
 def offers() -> None:
     """Processor time of the whole command, which reads 2M lines and writes every offer."""
     command = [

@@ -8,10 +8,14 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import islice
+from typing import Any
 
+import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+from numpy.typing import NDArray
 
 from similarity.errors import InputError
 from similarity.tables import limits
@@ -57,27 +61,11 @@ class Delimited(Grid):
     def columns(
         self, start: int, width: int, positions: Sequence[int]
     ) -> tuple[list[Column], list[int]]:
-        if len(self.data) < 100_000 or (self.quoting and not self.regular):
+        if not self._suits_arrow():
             return super().columns(start, width, positions)
-        names = [str(p) for p in range(width)]
-        wanted = [names[p] for p in positions]
-        skipped = max((line for _, line in islice(self._records(), start)), default=0)
         try:
-            table = pyarrow.csv.read_csv(
-                pa.BufferReader(self.data),
-                pyarrow.csv.ReadOptions(column_names=names, skip_rows=skipped, block_size=1 << 20),
-                pyarrow.csv.ParseOptions(
-                    delimiter=self.separator,
-                    quote_char=self.quoting and '"',
-                    newlines_in_values=b'"' in self.data,
-                    ignore_empty_lines=False,
-                ),
-                pyarrow.csv.ConvertOptions(
-                    check_utf8=False,  # it was, when the file was decoded
-                    include_columns=wanted,
-                    column_types=dict.fromkeys(wanted, pa.dictionary(pa.int32(), pa.string())),
-                ),
-            )
+            kind = pa.dictionary(pa.int32(), pa.string())
+            table = pyarrow.csv.read_csv(*self._arrow_options(start, width, positions, kind))
         except pa.ArrowInvalid:  # some row has another width
             return super().columns(start, width, positions)
         arrays = table.columns
@@ -94,9 +82,49 @@ class Delimited(Grid):
         pa.default_memory_pool().release_unused()
         return columns, []
 
+    def pick(self, start: int, width: int, wanted: NDArray[np.intp]) -> pd.DataFrame:
+        if not self._suits_arrow():
+            return super().pick(start, width, wanted)
+        parts, first = [], 0
+        try:
+            options = self._arrow_options(start, width, range(width), pa.string())
+            for batch in pyarrow.csv.open_csv(*options):
+                begin, end = np.searchsorted(wanted, [first, first + len(batch)])
+                parts.append(batch.take(wanted[begin:end] - first))
+                first += len(batch)
+        except pa.ArrowInvalid:  # some row has another width
+            return super().pick(start, width, wanted)
+        found: pd.DataFrame = pa.Table.from_batches(parts).to_pandas()
+        return found
+
     def close(self) -> None:
         if self._read_again is not None:
             self._data = None
+
+    def _suits_arrow(self) -> bool:
+        return len(self.data) >= 100_000 and (self.regular or not self.quoting)
+
+    def _arrow_options(
+        self, start: int, width: int, positions: Sequence[int], kind: Any
+    ) -> tuple[Any, ...]:
+        names = [str(position) for position in range(width)]
+        wanted = [names[position] for position in positions]
+        skipped = max((line for _, line in islice(self._records(), start)), default=0)
+        return (
+            pa.BufferReader(self.data),
+            pyarrow.csv.ReadOptions(column_names=names, skip_rows=skipped, block_size=1 << 20),
+            pyarrow.csv.ParseOptions(
+                delimiter=self.separator,
+                quote_char=self.quoting and '"',
+                newlines_in_values=b'"' in self.data,
+                ignore_empty_lines=False,
+            ),
+            pyarrow.csv.ConvertOptions(
+                check_utf8=False,  # it was, when the file was decoded
+                include_columns=wanted,
+                column_types=dict.fromkeys(wanted, kind),
+            ),
+        )
 
     def _swallowed_lines(self) -> tuple[int, int] | None:
         """The first and last line of the first rows that two stray quotes join into one."""

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 
 from similarity.errors import InputError
 from similarity.tables import limits
@@ -35,6 +37,11 @@ class Typed(Grid):
         with _reading():
             arrays = (self._read_column(p)[start - 1 :] for p in positions)
             return [Column.of(a if is_plain(a.type) else as_text(a)) for a in arrays], []
+
+    def pick(self, start: int, width: int, wanted: NDArray[np.intp]) -> pd.DataFrame:
+        with _reading():
+            cells = (as_text(self._read_column(p)).take(wanted + start - 1) for p in range(width))
+            return pd.DataFrame(dict(enumerate(column.to_pandas() for column in cells)))
 
     def _read_batches(self) -> Iterator[Any]:
         yield from self.table.to_batches(1000)

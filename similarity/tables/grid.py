@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Annotated, Any, Literal
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from msgspec import Meta, Struct
@@ -78,6 +79,14 @@ class Grid(ABC):
             Column.of(pa.chunked_array(texts, TEXT)),
         )
 
+    def pick(self, start: int, width: int, wanted: NDArray[np.intp]) -> pd.DataFrame:
+        """Whole rows, by their ascending positions from row `start`."""
+        rows, passed, found = self.rows(), -start, []
+        for position in wanted.tolist():
+            found.append(next(islice(rows, position - passed, None), []))
+            passed = position + 1
+        return as_frame(found, width)
+
     def close(self) -> None:  # noqa: B027
         """Let go of all but the head, which may halve the memory that a large file needs."""
 
@@ -91,3 +100,10 @@ class Grid(ABC):
                 yield first, batch
                 first, size, batch = first + len(batch), 0, []
         yield first, batch
+
+
+def as_frame(rows: Sequence[Row], width: int) -> pd.DataFrame:
+    """Short rows are padded, and cells beyond the width join the last column."""
+    last = width - 1
+    cells = [[*[*row, *[""] * last][:last], " ".join(row[last:]).strip()] for row in rows]
+    return pd.DataFrame(cells, columns=range(width), dtype="str")

@@ -3,10 +3,9 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 
 from similarity.errors import InputError
 from similarity.tables.column import Column
-from similarity.tables.grid import Grid, Row
+from similarity.tables.grid import Grid, Row, as_frame
 
 Recognise = Callable[[Row], int]
 """How many of the columns that the caller looks for a row names."""
@@ -89,22 +88,20 @@ class Table:
             "value there holds the separator, such as a comma in a name, put it in double quotes."
         )
 
-    def rows(self, wanted: NDArray[np.intp]) -> Iterator[Row]:
-        """Whole rows, by ascending position."""
-        rows, passed = self.grid.rows(), -self.start
-        for position in wanted.tolist():
-            yield next(islice(rows, position - passed, None), [])
-            passed = position + 1
+    def rows(self, wanted: NDArray[np.intp]) -> pd.DataFrame:
+        """Whole rows, by ascending position, under their column names."""
+        found = self.grid.pick(self.start, len(self.names), wanted)
+        return found.set_axis(self.names, axis=1)
 
     def empty(self, candidates: NDArray[np.intp]) -> NDArray[np.intp]:
         """Those of some rows that hold nothing in any column."""
-        return candidates[[not "".join(row).strip() for row in self.rows(candidates)]]
+        if not len(candidates):
+            return candidates
+        blank = [cells.str.strip() == "" for _, cells in self.rows(candidates).items()]
+        return candidates[np.logical_and.reduce(blank)]
 
     def frame(self, rows: Sequence[Row]) -> pd.DataFrame:
-        """Rows under their column names. Cells beyond the header join the last column."""
-        last = len(self.names) - 1
-        cells = [[*[*r, *[""] * last][:last], " ".join(r[last:]).strip()] for r in rows]
-        return pd.DataFrame(cells, columns=self.names, dtype="str")
+        return as_frame(rows, len(self.names)).set_axis(self.names, axis=1)
 
 
 def find_header(grid: Grid, recognise: Recognise) -> tuple[int, int]:

@@ -85,7 +85,7 @@ def overlaps(
     weights: NDArray[np.float64] | None,
     out: Overlaps,
 ) -> None:
-    work = rows.work[queries]
+    work = rows.work[queries] + ROW_COST * (others >= 0).sum(axis=1)  # SciPy's is by the pair
 
     def part(s: slice) -> tuple[NDArray[Any], ...]:
         return out.shared[s], out.groups[s], out.dot[s], out.largest[s], out.weight[s]

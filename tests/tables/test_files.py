@@ -5,6 +5,7 @@ import sys
 import zipfile
 from datetime import datetime
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
@@ -190,6 +191,10 @@ def test_arrow_and_the_csv_module_agree(rows):
             return str(error)
 
     assert outcome(Delimited.columns) == outcome(Grid.columns)
+    if not isinstance(cells := outcome(Grid.columns), str):
+        grid, wanted = Delimited(data, "comma"), np.arange(0, len(cells[0]), 2)
+        picked = [pick(grid, 2, 3, wanted).map(str.strip) for pick in (Delimited.pick, Grid.pick)]
+        assert picked[0].values.tolist() == picked[1].values.tolist()
 
 
 SEEDS = [path.read_bytes()[:12_000] for path in sorted(EXPORTS.iterdir())] + [TABLE.to_parquet()]

@@ -91,7 +91,7 @@ class FileReceipt:
         assert self.fate is not None and self.reopen is not None
         table, rows = self.reopen(), np.flatnonzero(self.fate < USED)
         about = {"row": rows + table.number(0), "reason": np.array(list(Reason))[self.fate[rows]]}
-        return pd.DataFrame(about), table.frame(list(table.rows(rows)))
+        return pd.DataFrame(about), table.rows(rows)
 
 
 @dataclass(frozen=True, eq=False)
