@@ -14,7 +14,7 @@ from similarity.purchases.reading.questions import ColumnsQuestion
 from similarity.tables import File
 from similarity.ui.state import memory
 from tests.helpers import file, shop
-from tests.ui.driving import table, upload, visit, workspace
+from tests.ui.driving import listing, upload, visit, workspace
 
 VERSION_2 = {
     "app/memory.max": "1000",
@@ -77,6 +77,6 @@ def test_a_file_that_outgrows_the_host_is_refused_and_let_go(monkeypatch):
     app = upload(app, bomb, name="bomb.csv.gz")
     assert "too little memory" in app.error[0].value
     assert [one.name for one in workspace(app).files] == ["orders.csv"]
-    assert table(app, "similar").similar.tolist() == ["Tea"]
+    assert listing(app) == ["Tea"]
     with pytest.raises(InputError, match="too little memory"), memory.room(500e6):
         pass
