@@ -100,8 +100,9 @@ def _visit(port: int, lines: bytes, number: int, clicks: int) -> list[float]:
         uploader.file_uploader_state_value.uploaded_file_info.add(
             file_id="orders", name="orders.csv"
         )
-        waits, product = [], mark
-        for _ in range(clicks + 1):
+        waits, product = [seconds(visitor.rerun)], mark
+        visitor.request.rerun_script.query_string = "data=upload&tab=similar"
+        for _ in range(clicks):
             waits.append(seconds(visitor.rerun))
             assert f"orders with {product}".encode() in visitor.received, "The wrong result"
             assert not any(e.HasField("exception") for e in visitor.elements), "An error"

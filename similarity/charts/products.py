@@ -21,7 +21,12 @@ from similarity.purchases.backtest.measures import Result
 
 MOST_GROUPS = 24
 TILES = "#1F6FAD", "#1E7F7A", "#5A62B5", "#8A55A3", "#A8602A", "#4F7A3A"  # under white text
-STEP_FORMATS = {"month": "%b %Y", "year": "%Y"}
+STEP_NAMES = {
+    "day": "{day}",
+    "week": "week of {day}",
+    "month": "{start:%b %Y}",
+    "year": "{start:%Y}",
+}
 _TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True)
 
 
@@ -146,8 +151,7 @@ def hit_rates(results: Sequence[Result]) -> go.Figure:
 
 def _columns(sold: Sales, currency: str) -> dict[str, Any]:
     def when(start: pd.Timestamp) -> str:
-        style = STEP_FORMATS.get(sold.step)
-        return start.strftime(style) if style else words.day(start)
+        return STEP_NAMES[sold.step].format(start=start, day=words.day(start))
 
     def amount(value: float) -> str:
         if pd.isna(value):

@@ -26,5 +26,5 @@ def literal(text: str, width: int) -> str:
 
 def wrapped(text: str, width: int) -> str:
     """The same on up to three lines."""
-    lines = textwrap.wrap(text, width, max_lines=3, placeholder="…")
-    return "<br>".join(html.escape(line, quote=False) for line in lines)
+    lines = textwrap.wrap(text.replace("/", "/ "), width, max_lines=3, placeholder="…")
+    return "<br>".join(html.escape(line.replace("/ ", "/"), quote=False) for line in lines)

@@ -15,10 +15,9 @@ from similarity.purchases.answers.compare import compare
 from similarity.purchases.answers.groups import groups
 from similarity.purchases.answers.instead import instead
 from similarity.purchases.answers.parts import HOW
-from similarity.purchases.dataset import Purchases
 from similarity.vectors import Progress
 
-Ask = Callable[[Purchases, Namespace, Progress], Answer]
+Ask = Callable[[inputs.Inputs, Namespace, Progress], Answer]
 
 
 def register(add_command: flags.AddCommand) -> None:
@@ -54,7 +53,7 @@ def _run(ask: Ask, arguments: Namespace) -> None:
     given = inputs.read(arguments)
     purchases = given.purchases
     with output.progress("Working") as progress:
-        answer = ask(purchases, arguments, progress)
+        answer = ask(given, arguments, progress)
     notes = [answer.summary, answer.missing]
     if thin := gaps.too_thin(purchases):
         notes.append(thin.sentence + (f" Add --level {thin.level}." if thin.level else ""))
@@ -62,7 +61,8 @@ def _run(ask: Ask, arguments: Namespace) -> None:
     output.write(answer.table, arguments.output, given.paths)
 
 
-def _bundles(purchases: Purchases, arguments: Namespace, progress: Progress) -> Answer:
+def _bundles(given: inputs.Inputs, arguments: Namespace, progress: Progress) -> Answer:
+    purchases = given.purchases
     if not arguments.own:
         return bundles(purchases, arguments.top, progress)
     own = bundle(purchases, arguments.own)
@@ -70,21 +70,24 @@ def _bundles(purchases: Purchases, arguments: Namespace, progress: Progress) -> 
     return Answer(member_table([own]), summary, own.buyers, gaps.no_money(purchases))
 
 
-def _instead(purchases: Purchases, arguments: Namespace, progress: Progress) -> Answer:
-    return instead(purchases, arguments.one, arguments.top, progress)
+def _instead(given: inputs.Inputs, arguments: Namespace, progress: Progress) -> Answer:
+    scoring, filters = given.settings.scoring, given.settings.filters
+    return instead(
+        given.purchases, arguments.one, arguments.top, progress, scoring=scoring, filters=filters
+    )
 
 
-def _afterwards(purchases: Purchases, arguments: Namespace, _: Progress) -> Answer:
-    return afterwards(purchases, arguments.one, arguments.days, arguments.top)
+def _afterwards(given: inputs.Inputs, arguments: Namespace, _: Progress) -> Answer:
+    return afterwards(given.purchases, arguments.one, arguments.days, arguments.top)
 
 
-def _compare(purchases: Purchases, arguments: Namespace, progress: Progress) -> Answer:
-    found = compare(purchases, arguments.a, arguments.b, progress)
+def _compare(given: inputs.Inputs, arguments: Namespace, progress: Progress) -> Answer:
+    found = compare(given.purchases, arguments.a, arguments.b, progress)
     if not arguments.products:
         return found
     table = pd.concat([found.new.assign(only_in="b"), found.gone.assign(only_in="a")])
     return Answer(table, found.summary, found.buyers, found.missing)
 
 
-def _groups(purchases: Purchases, _: Namespace, progress: Progress) -> Answer:
-    return groups(purchases, progress)
+def _groups(given: inputs.Inputs, _: Namespace, progress: Progress) -> Answer:
+    return groups(given.purchases, progress)

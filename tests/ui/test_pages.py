@@ -29,7 +29,7 @@ def test_the_example_opens_on_quantities_and_follows_its_cells():
     ("page", "tab", "column"),
     [
         ("recommender", "basket", "because"),
-        ("recommender", "customer", "why"),
+        ("recommender", "customer", "because"),
         ("recommender", "all", "lift"),
         ("recommender", "backtest", "hit_rate"),
     ],

@@ -16,7 +16,7 @@ from similarity.errors import InputError
 from similarity.purchases import words
 from similarity.purchases.answers import gaps
 from similarity.purchases.answers.answer import Answer, check_top, find, named, trading_days
-from similarity.purchases.answers.chance import discoveries, luck
+from similarity.purchases.answers.chance import FALSE_ALARMS, discoveries, luck
 from similarity.purchases.dataset import Purchases
 
 WINDOWS = 60, 30, 14, 7  # days; the default is the longest that fits the period three times
@@ -147,11 +147,13 @@ def _ranked(table: pd.DataFrame, row: int, cohort: int, top: int) -> pd.DataFram
     """From a row for every product, to the best and the product's own."""
     share = table.buyers / max(cohort, 1)
     chances = luck(table.buyers, cohort, table.usual_share * cohort, table.buyers)
+    clear = discoveries(chances, np.count_nonzero(table.usual_share))
+    clear[row] = chances[row] <= FALSE_ALARMS  # asked about, and not picked from them all
     table = table.assign(
         share=share,
         excess=(share - table.usual_share).round(9),
         again=table.index == row,
-        caution=np.where(discoveries(chances, np.count_nonzero(table.usual_share)), "", BY_CHANCE),
+        caution=np.where(clear, "", BY_CHANCE),
     ).sort_values("excess", ascending=False, kind="stable")
     others = (table.excess > 0) & (table.buyers > 0) & ~table.again
     shown = (others & (others.cumsum() <= top)) | (table.again & (cohort > 0))

@@ -1,5 +1,6 @@
 """What the answers have in common: their shape, and how they find a product."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -37,6 +38,16 @@ def find(purchases: Purchases, product: str) -> int:
         ids = listed(products.id.take(rows).tolist())
         raise InputError(f"Several products are called “{product}”. Give one code: {ids}.")
     return int(rows[0])
+
+
+def among(purchases: Purchases, products: Sequence[str]) -> NDArray[np.bool_]:
+    """Marks those given by id, or by name in any letter case. Unknown ones are passed over."""
+    known = purchases.products
+    if not products:
+        return np.zeros(len(known), dtype=bool)
+    names = [product.strip().lower() for product in products]
+    given = known.id.isin(products) | known.name.isin(products) | known.name.str.lower().isin(names)
+    return given.to_numpy()
 
 
 def named(

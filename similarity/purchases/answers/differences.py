@@ -46,9 +46,10 @@ def differing_pairs(
 
     differs = discoveries(_luck(pairs, back), tests, FALSE_FINDS)
     from_back = back.change.abs().round(9) > pairs.change.abs().round(9)
-    found = pd.concat([pairs[differs & ~from_back], back[differs & from_back]])
-    orders = found[["with_product_a", "with_product_b"]].min(axis=1)
-    found = found.assign(touched=(found.change.abs() * orders).round(6)).sort_values(
+    # From its lesser side, or a product that has only just come in would lead the list.
+    touched = np.minimum(_touched(pairs), _touched(back))
+    pairs, back = pairs.assign(touched=touched), back.assign(touched=touched)
+    found = pd.concat([pairs[differs & ~from_back], back[differs & from_back]]).sort_values(
         ["touched", "product", "similar"], ascending=[False, True, True]
     )
     columns = ["product", "similar", "rate_a", "rate_b", "change"]
@@ -56,6 +57,12 @@ def differing_pairs(
         f"{count}_{side}" for count in ("shared", "with_product", "buyers") for side in "ab"
     ]
     return found[columns].reset_index(drop=True)
+
+
+def _touched(pairs: pd.DataFrame) -> "pd.Series[float]":
+    """The orders that the change amounts to, in the part that has fewer with the product."""
+    orders = pairs[["with_product_a", "with_product_b"]].min(axis=1)
+    return (pairs.change.abs() * orders).round(6)
 
 
 def _candidates(

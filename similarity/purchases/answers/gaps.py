@@ -59,10 +59,8 @@ def too_thin(purchases: Purchases) -> Thin | None:
     sold, thin = (buyers > 0).sum(), buyers.between(1, ENOUGH_BUYERS - 1).sum()
     if 2 * thin <= sold:
         return None
-    problem = (
-        f"The data is thin: {thin:,} of {words.counted(sold, 'product')} had fewer than "
-        f"{ENOUGH_BUYERS} buyers."
-    )
+    which = f"{thin:,} of {words.counted(sold, 'product')}" if thin < sold else "every product"
+    problem = f"The data is thin: {which} had fewer than {ENOUGH_BUYERS} buyers."
     for level, things in COARSER.items():
         if level in purchases.levels:
             return Thin(f"{problem} Try counting {things}.", level)

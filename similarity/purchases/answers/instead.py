@@ -14,14 +14,25 @@ from numpy.typing import ArrayLike, NDArray
 
 from similarity.purchases import words
 from similarity.purchases.answers import gaps, recency, sales
-from similarity.purchases.answers.answer import Answer, check_top, find, named, stage, trading_days
+from similarity.purchases.answers.answer import (
+    Answer,
+    among,
+    check_top,
+    find,
+    named,
+    stage,
+    trading_days,
+)
 from similarity.purchases.answers.chance import FALSE_ALARMS, Chance, luck
 from similarity.purchases.answers.kinds import Kinds
+from similarity.purchases.answers.remembered import per_dataset
+from similarity.purchases.answers.together import DEFAULT_SCORING, NO_FILTERS
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.matrix import PurchaseMatrix
+from similarity.purchases.settings import Filters, Scoring
 from similarity.vectors import Progress, Ranking
 
-ON_SALE_DAYS = 90
+LATELY_DAYS = 90  # over which the revenue at stake is counted
 CANDIDATES = 25  # by kind, and as many by customers
 SAME_KIND = 0.25  # the least likeness of name and category
 DAMPING, NICHE = 5, 0.2  # few shared customers count less, and so does a best-seller's share
@@ -40,17 +51,26 @@ class Instead(Answer):
 
 
 def instead(
-    purchases: Purchases, product: str | None = None, top: int = 5, progress: Progress | None = None
+    purchases: Purchases,
+    product: str | None = None,
+    top: int = 5,
+    progress: Progress | None = None,
+    *,
+    scoring: Scoring = DEFAULT_SCORING,
+    filters: Filters = NO_FILTERS,
 ) -> Instead:
-    """The best stand-ins for one product, or for each."""
+    """The best stand-ins for one product, or for each.
+
+    The scoring's `unsold_days`, and the filters' `restore` and `never`, say what may be offered.
+    """
     check_top(top)
     matrix = purchases.matrix(purchases.bases[-1])
     rows = (
         np.flatnonzero(matrix.counts) if product is None else np.array([find(purchases, product)])
     )
     price = sales.by_product(purchases).price.to_numpy()
-    kinds = Kinds(purchases.products, price)
-    pairs = _candidates(purchases, kinds, rows, max(CANDIDATES, top), stage(progress, 0, 0.8))
+    kinds, on_sale = _kinds(purchases), _on_sale(purchases, scoring.unsold_days, filters)
+    pairs = _candidates(purchases, on_sale, rows, max(CANDIDATES, top), stage(progress, 0, 0.8))
     pairs = _best(pairs, price, top)
     pairs["caution"] = _cautions(matrix, pairs)
     if kinds.telling:  # then a product that nothing resembles is simply the only one of its kind
@@ -90,9 +110,16 @@ def instead(
     )
 
 
-def _on_sale(purchases: Purchases) -> NDArray[np.bool_]:
+@per_dataset
+def _kinds(purchases: Purchases) -> Kinds:
+    return Kinds(purchases.products, sales.by_product(purchases).price.to_numpy())
+
+
+def _on_sale(purchases: Purchases, days: int, filters: Filters) -> NDArray[np.bool_]:
     """Sold lately and, if there is a catalogue, live and in stock."""
-    on_sale = (purchases.totals.buyers > 0) & ~recency.sales(purchases).stopped(ON_SALE_DAYS)
+    on_sale = (purchases.totals.buyers > 0) & ~among(purchases, filters.never)
+    if days:
+        on_sale &= ~recency.sales(purchases).stopped(days) | among(purchases, filters.restore)
     if "in_stock" in purchases.products and purchases.products.in_stock.any():
         on_sale &= purchases.products.in_stock
     if "live" in purchases.products:
@@ -103,7 +130,7 @@ def _on_sale(purchases: Purchases) -> NDArray[np.bool_]:
 def lately(purchases: Purchases) -> pd.Timestamp:
     days = trading_days(purchases)
     assert days
-    return pd.Timestamp(days[1]) - pd.Timedelta(days=ON_SALE_DAYS - 1)
+    return pd.Timestamp(days[1]) - pd.Timedelta(days=LATELY_DAYS - 1)
 
 
 def _at_stake(purchases: Purchases) -> NDArray[np.float64]:
@@ -119,10 +146,14 @@ def _at_stake(purchases: Purchases) -> NDArray[np.float64]:
 
 
 def _candidates(
-    purchases: Purchases, kinds: Kinds, rows: NDArray[np.intp], count: int, progress: Progress
+    purchases: Purchases,
+    on_sale: NDArray[np.bool_],
+    rows: NDArray[np.intp],
+    count: int,
+    progress: Progress,
 ) -> pd.DataFrame:
     """Each `row`'s likely `other`s, with their likeness of `kind` and of `customers`."""
-    matrix, on_sale = purchases.matrix(purchases.bases[-1]), _on_sale(purchases)
+    matrix, kinds = purchases.matrix(purchases.bases[-1]), _kinds(purchases)
     counts, count = matrix.counts.clip(min=1), min(count, len(on_sale))
     niche = counts**-NICHE
     by_customers = matrix.presence.top_k(
@@ -223,7 +254,7 @@ def stake(purchases: Purchases, at_stake: float) -> str:
         return ""
     when = ""
     if purchases.period and purchases.period[0] < lately(purchases).date():
-        when = f" in the last {ON_SALE_DAYS} days"
+        when = f" in the last {LATELY_DAYS} days"
     return f"At stake: the {words.money(at_stake, purchases.currency)} that it took{when}."
 
 

@@ -20,8 +20,9 @@ ROUNDS = 3  # of choosing each name's head word
 LAST_WORD = 1.3  # how much a name's last word is favoured as its head
 ORDINARY = 0.3  # the share of its names that an ordinary word heads
 PRICE_SPREAD = 1.5  # how much a word loses for being on things of unlike prices
-RAREST = 3  # the most that rarity adds: one name in twenty is rare enough
+RAREST = 4  # the most that rarity adds: one name in fifty is rare enough
 UNSHARED = 0.3  # the weight of a word that only one product has
+PHRASE = 0.6  # the weight of a pair of words, each of which has counted already
 CATEGORY = 0.7  # its weight, beside that of the whole name
 OTHER_CATEGORY = 0.45  # what is left of a likeness across categories
 DOUBT = 2  # products' worth of belief that a word is ordinary
@@ -101,6 +102,7 @@ def _weighted_words(names: "pd.Series[str]", prices: NDArray[np.float64]) -> pd.
         * (ORDINARY + _as_head(table["head"], table.word))
         * _price_likeness(table, prices)
         * np.where(table.trimming, TRIMMING, 1)
+        * np.where(table.text == "", PHRASE, 1)
         * np.where(count > 1, 1, UNSHARED)
     )
     return table.assign(weight=weight)[["product", "word", "text", "weight"]]

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from similarity.errors import InputError
-from similarity.purchases.answers import evidence, filling, recency, scores
+from similarity.purchases.answers import answer, evidence, filling, recency, scores
 from similarity.purchases.answers.edits import Edits
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.narrowing import narrowed
@@ -18,7 +18,6 @@ from similarity.purchases.settings import Basis, Edit, Filters, Scoring
 from similarity.purchases.shop.borrowing import donors
 from similarity.purchases.shop.catalogue import Catalogue
 from similarity.sections import changed
-from similarity.tables import listed
 from similarity.vectors import Index, Neighbours, Progress, Ranking
 
 DEFAULT_SCORING, NO_FILTERS = Scoring(), Filters()
@@ -59,7 +58,7 @@ class Recommender:
         damped = scoring.score == "damped"
         idle = damped & (scoring.unsold_days > 0) & self.sales.stopped(scoring.unsold_days)
         suggestible = self._suggestible()
-        self.restored = idle & suggestible & self._among(filters.restore)
+        self.restored = idle & suggestible & answer.among(self.purchases, filters.restore)
         self.stopped = idle & suggestible & ~self.restored
         self.allowed = suggestible & ~self.stopped
         # A restored product's pace is near 0, and would keep it out of every list all the same.
@@ -77,15 +76,8 @@ class Recommender:
 
     def find(self, product: str) -> int:
         """The row of a product, given its id, or its name in any letter case."""
-        if (product := str(product)) in self._rows:
-            return self._rows[product]
-        rows = self._named(product)
-        if len(rows) > 1:
-            ids = listed(self.products.id[rows].tolist())
-            raise InputError(f"Several products are called “{product}”. Give one code: {ids}.")
-        if not len(rows):
-            raise InputError(f"No product has the code or the name “{product}”.")
-        return int(rows[0])
+        row = self._rows.get(product)
+        return answer.find(self.purchases, product) if row is None else row
 
     def neighbours(
         self, rows: ArrayLike | None = None, top: int = 10, progress: Progress | None = None
@@ -183,7 +175,7 @@ class Recommender:
     def _available(self) -> NDArray[np.bool_]:
         """Those that a pin may bring into a list."""
         filters, products = self.filters, self.products
-        allowed = (self.matrix.counts > 0) & ~self._among(filters.never)
+        allowed = (self.matrix.counts > 0) & ~answer.among(self.purchases, filters.never)
         if self.catalogue is not None and not filters.hidden:
             allowed &= products.live.to_numpy()
         if self.catalogue is not None and filters.in_stock is None:
@@ -211,18 +203,6 @@ class Recommender:
         return replace(
             ranking, boost=boost, min_shared=filters.min_shared, same=same, apart=tuple(apart)
         )
-
-    def _among(self, products: Sequence[str]) -> NDArray[np.bool_]:
-        """Marks those given by id, or by name in any letter case."""
-        among = np.zeros(len(self.products), dtype=bool)
-        if products:
-            among[self.products.id.isin(products) | self.products.name.isin(products)] = True
-        for product in products:
-            among[self._named(product)] = True
-        return among
-
-    def _named(self, name: str) -> NDArray[np.intp]:
-        return np.flatnonzero(self.products.name.str.lower() == name.strip().lower())
 
     @cached_property
     def _rows(self) -> dict[str, int]:

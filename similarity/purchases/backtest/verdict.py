@@ -148,6 +148,8 @@ def _filling(
     if worthwhile:
         effect = "would help" if helps else "may help, though the gain is within chance"
     change = f"the hit rate goes from {before:.1%} to {result.hit_rate:.1%}"
+    if f"{before:.1%}" == f"{result.hit_rate:.1%}":
+        change = f"the hit rate stays at {before:.1%}"
     return Filling(least, result, helps, f"{action} {effect}: {change}.")
 
 

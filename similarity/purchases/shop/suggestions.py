@@ -68,7 +68,12 @@ def suggest(
     if "instead" in depth:
         offered = counted.products.drop(columns="in_stock")  # `live` says all that bars a page
         found = instead(
-            replace(counted, products=offered), None, depth["instead"], stage(progress, 0.4, 1)
+            replace(counted, products=offered),
+            None,
+            depth["instead"],
+            stage(progress, 0.4, 1),
+            scoring=recommender.scoring,
+            filters=recommender.filters,
         ).table
         found = found[found.caution == ""]  # a doubtful stand-in needs a person's eye
         lists["instead"] = between_pages(found, found.why)

@@ -97,7 +97,9 @@ class Answers:
 
     @cached_property
     def instead(self) -> Instead:
-        return instead(self.purchases, self.opening.product if self.one_product else None)
+        product = self.opening.product if self.one_product else None
+        scoring, filters = self.recommender.scoring, self.recommender.filters
+        return instead(self.purchases, product, scoring=scoring, filters=filters)
 
     @cached_property
     def bundles(self) -> tuple[Bundle, ...]:

@@ -36,6 +36,14 @@ def show(analysis: Analysis) -> None:
                 icon=":material/download:",
             )
 
+    strongest = list_views.strongest_pairs(lists)
+    if len(strongest):
+        st.subheader("The strongest pairs", anchor=False)
+        purchases = analysis.purchases
+        shown = suggestions.noted(with_money(purchases, strongest))
+        columns = suggestions.columns(shown, analysis.by, purchases.currency)
+        results.table(shown, {"product": "Product", "similar": "Goes with", **columns})
+
     st.subheader(f"Who gets {analysis.top} suggestions", anchor=False)
     lengths = session.remember(
         "lengths",
@@ -43,11 +51,4 @@ def show(analysis: Analysis) -> None:
         lambda: list_views.list_lengths(analysis.recommender, lists, analysis.top),
     )
     results.table(lengths, {"list": "List", "products": number("Products"), "why": "Why"})
-    strongest = list_views.strongest_pairs(lists)
-    if len(strongest):
-        st.subheader("The strongest pairs", anchor=False)
-        purchases = analysis.purchases
-        shown = with_money(purchases, strongest).assign(note=evidence.notes(strongest))
-        columns = suggestions.columns(shown, analysis.by, purchases.currency)
-        results.table(shown, {"product": "Product", "similar": "Goes with", **columns})
     held_back.of_all_lists(analysis)

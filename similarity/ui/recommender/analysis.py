@@ -88,12 +88,15 @@ class Analysis:
     def answer(self, doing: str, ask: Callable[[Purchases, Progress], T], *about: Hashable) -> T:
         """An answer from `purchases`, kept until they change, or what it is `about` does."""
 
+        place = st.empty()  # whether there is work or not, so that what follows keeps its place
+
         def work() -> T:
-            with st.spinner(f"{doing}…"), progress_bar(doing) as progress:
+            with place.container(), st.spinner(f"{doing}…"), progress_bar(doing) as progress:
                 return ask(self.purchases, progress)
 
-        with st.container(gap=None):  # one element, so that what follows keeps its place
-            return session.remember(doing, (self.part_key, about), work)
+        found = session.remember(doing, (self.part_key, about), work)
+        place.empty()
+        return found
 
     @property
     def purchases(self) -> Purchases:

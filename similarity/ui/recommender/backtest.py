@@ -1,7 +1,7 @@
 """The Backtest tab."""
 
-from collections.abc import Callable
-from dataclasses import asdict
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, replace
 from typing import TypeVar
 
 import pandas as pd
@@ -41,7 +41,12 @@ def show(analysis: Analysis) -> None:
 def draw(found: Backtest) -> None:
     text.lead(found.verdict)
     if found.compared:
-        _results(found.compared)
+        rankings = [
+            replace(r, method=f"ranked by: {more.SCORES[r.method]}")
+            for r in found.results
+            if r.method in more.SCORES
+        ]
+        _results(found.compared, rankings)
     for finding in found.findings:
         st.text(finding)
     st.caption(f"{found.method} Filters on what is suggested play no part.")
@@ -92,9 +97,10 @@ def _run(analysis: Analysis, job: Callable[[Purchases, Scoring, Progress], T], l
         return job(purchases, recommender.scoring, progress)
 
 
-def _results(rows: list[Result]) -> None:
+def _results(rows: list[Result], others: Sequence[Result] = ()) -> None:
+    """The `others` are in the table alone."""
     results.plot(charts.hit_rates(rows))
-    table = pd.DataFrame(map(asdict, rows))
+    table = pd.DataFrame(map(asdict, [*rows, *others]))
     table["method"] = table.method.str.capitalize()
     titles = {
         "hit_rate": "Named something in the order",

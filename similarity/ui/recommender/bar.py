@@ -7,7 +7,7 @@ import streamlit as st
 
 from similarity.errors import InputError
 from similarity.purchases import segments
-from similarity.purchases.answers import parts
+from similarity.purchases.answers import gaps, parts
 from similarity.purchases.reading import wording
 from similarity.purchases.settings import Level
 from similarity.ui.recommender.analysis import Analysis
@@ -34,7 +34,19 @@ def show(analysis: Analysis) -> None:
             headline = session.remember(
                 "headline", analysis.part_key, lambda: wording.headline(purchases)
             )
-            st.caption(text.literal(headline))
+            figures = text.literal(headline).split(" · ")
+            st.caption(" · ".join(figure.replace(" ", "&nbsp;") for figure in figures))
+
+
+def offer_next_level(analysis: Analysis) -> None:
+    """For a tab to call: says so if the data is too thin at this level."""
+    thin, place = gaps.too_thin(analysis.purchases), st.empty()
+    if thin is None:
+        return
+    with place.container(horizontal=True, vertical_alignment="center"):
+        st.info(thin.sentence)
+        if level := thin.level:
+            st.button("Count them that way", on_click=lambda: analysis.page.change(level=level))
 
 
 def _period(analysis: Analysis) -> None:

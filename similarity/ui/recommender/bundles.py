@@ -5,6 +5,7 @@ import streamlit as st
 from similarity.charts import products as charts
 from similarity.purchases.answers.bundles import Bundle, Bundles, bundle, bundles
 from similarity.purchases.answers.chance import LARGEST_SET
+from similarity.ui.recommender import bar
 from similarity.ui.recommender.analysis import Analysis
 from similarity.ui.state.page import Page
 from similarity.ui.state.views import RecommenderView
@@ -21,7 +22,7 @@ def show(analysis: Analysis) -> None:
     if len(chosen) > 1:
         own = analysis.answer("Counting your set", lambda part, _: bundle(part, chosen), *chosen)
     text.lead(found.summary)
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container(width="stretch", key="product"):
             products.pick_many(
                 "Build your own",
@@ -32,10 +33,12 @@ def show(analysis: Analysis) -> None:
         if own or found.cards:
             pick_discount(page)
     draw(page, found, own)
+    if not found.cards:
+        bar.offer_next_level(analysis)
 
 
 def pick_discount(page: Page[RecommenderView]) -> None:
-    st.slider("Discount", format="%d%%", width=220, **page.bind_number("discount"))
+    st.slider("Discount", format="%d%%", width=185, **page.bind_number("discount"))
     st.number_input(
         "Your margin, %",
         value=None,

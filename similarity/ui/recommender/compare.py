@@ -21,20 +21,18 @@ MOST_CHARTED = 8  # of the stronger pairs, and of the weaker
 
 def show(analysis: Analysis) -> None:
     page = analysis.page
-    presets = analysis.answer("Finding what to compare", lambda part, _: parts.presets(part))
-    offered = {preset.label: (preset.a, preset.b) for preset in presets}
-    sides = page.view.sides or next(iter(offered.values()), None)
-    if sides is None:
+    offered = _offered(analysis)
+    if not (page.view.sides or offered):
         st.info("What is in view has one day and one segment, so there is nothing to compare.")
         return
-    name = next((name for name, preset in offered.items() if preset == sides), OWN)
-    offered.setdefault(name, (sides[0], sides[1]))
+    a, b = page.view.sides or next(iter(offered.values()))
+    name = next((name for name, sides in offered.items() if sides == (a, b)), OWN)
+    offered.setdefault(name, (a, b))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         binding = bound("comparison", name, lambda new: page.change(sides=offered[new]))
         st.selectbox("Compare", offered, width=340, **binding)
-        a, b = sides
-        _side(analysis, "From", a, lambda new: page.change(sides=(new, b)))
-        _side(analysis, "To", b, lambda new: page.change(sides=(a, new)))
+        _side(analysis, "Starting point", a, lambda new: page.change(sides=(new, b)))
+        _side(analysis, "Set against it", b, lambda new: page.change(sides=(a, new)))
     found = analysis.answer(
         "Comparing the two", lambda part, progress: compare(part, a, b, progress), a, b
     )
@@ -49,16 +47,14 @@ def draw(found: Comparison) -> None:
     with st.grid(2, min_column_width=340):
         for title, some in kinds.items():
             if len(some):
-                caption = "The share of a product's sales that came with the other"
+                caption = "How often the first product was bought with the second"
                 with st.card(_counted(f"{title} pairs", some, MOST_CHARTED), caption=caption):
                     st.html(charts.changes(some.head(MOST_CHARTED), a, b))
     currency = found.sides.currency.iloc[0]
-    with st.container():
-        for column, title, some in zip(
-            st.columns(2), found.titles, (found.new, found.gone), strict=True
-        ):
+    with st.grid(2, min_column_width=340):
+        for title, some in zip(found.titles, (found.new, found.gone), strict=True):
             if len(some):
-                with column:
+                with st.container():
                     _products(title, some, currency)
     only = pd.concat([found.new.assign(only_in=b), found.gone.assign(only_in=a)])
     with st.container(horizontal=True):
@@ -68,6 +64,16 @@ def draw(found: Comparison) -> None:
             results.download("Products on one side only", "compare-products.csv", lambda: only)
     if found.missing:
         st.caption(text.literal(found.missing))
+
+
+def _offered(analysis: Analysis) -> dict[str, tuple[str, str]]:
+    """The presets and, where segments are too small to have one, a way to them all the same."""
+    presets = analysis.answer("Finding what to compare", lambda part, _: parts.presets(part))
+    offered = {preset.label: (preset.a, preset.b) for preset in presets}
+    conditions = segments.conditions(analysis.purchases.segments)
+    if conditions and not any(preset.a == parts.REST for preset in presets):
+        offered["Two segments"] = conditions[0], conditions[1]
+    return offered
 
 
 def _side(analysis: Analysis, label: str, side: str, change: Callable[[str], None]) -> None:

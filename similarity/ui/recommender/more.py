@@ -1,5 +1,7 @@
 """More: the choices that shape the lists, on the tabs that show lists."""
 
+from collections.abc import Iterable
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -30,7 +32,9 @@ FILTERS = {
 
 def show(analysis: Analysis, row: DeltaGenerator, filters: bool = True) -> None:
     """The button goes in `row`, and the filters that are in force go here."""
-    more = row.popover("More", key="more", on_change="rerun")  # a new label would shut it
+    more = row.popover(
+        "More", key="more", width=120, on_change="rerun"
+    )  # a new label would shut it
     if more.open:
         with more:
             _ranking(analysis)
@@ -38,9 +42,27 @@ def show(analysis: Analysis, row: DeltaGenerator, filters: bool = True) -> None:
                 _filters(analysis)
             if analysis.settings.scoring.score == "damped":
                 _balance(analysis)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if filters:
-            _in_force(analysis)
+    if filters:
+        in_force(analysis, FILTERS)
+
+
+def in_force(analysis: Analysis, filters: Iterable[str]) -> None:
+    """Whatever limits the suggestions is in view."""
+    page, view, place = analysis.page, analysis.view, st.empty()
+    if not view.uploaded:
+        page.choices("never", analysis.products.labels)  # to report one that the sample lacks
+    chosen = [name for name in filters if view.value(name) != view.default(name)]
+    if not chosen:
+        return
+    words = "; ".join(_in_words(analysis, name) for name in chosen)
+    with place.container(horizontal=True, vertical_alignment="center"):
+        st.caption(text.literal(f"Filters: {words}."), width="content")
+        st.button(
+            "Clear the filters",
+            type="tertiary",
+            size="small",
+            on_click=lambda: page.change(**{name: view.default(name) for name in chosen}),
+        )
 
 
 def _ranking(analysis: Analysis) -> None:
@@ -121,24 +143,6 @@ def _balance(analysis: Analysis) -> None:
                 help="After so many, a product is held back. 0 holds nothing back.",
                 **page.bind_number("unsold_days"),
             )
-
-
-def _in_force(analysis: Analysis) -> None:
-    """Whatever limits the suggestions is in view."""
-    page, view = analysis.page, analysis.view
-    if not view.uploaded:
-        page.choices("never", analysis.products.labels)  # to report one that the sample lacks
-    chosen = [name for name in FILTERS if view.value(name) != view.default(name)]
-    if not chosen:
-        return
-    words = "; ".join(_in_words(analysis, name) for name in chosen)
-    st.caption(text.literal(f"Filters: {words}."), width="content")
-    st.button(
-        "Clear the filters",
-        type="tertiary",
-        size="small",
-        on_click=lambda: page.change(**{name: view.default(name) for name in chosen}),
-    )
 
 
 def _in_words(analysis: Analysis, name: str) -> str:

@@ -6,16 +6,21 @@ from streamlit.delta_generator import DeltaGenerator
 from similarity.charts import products as charts
 from similarity.purchases.answers.answer import Answer
 from similarity.purchases.answers.instead import instead
+from similarity.ui.recommender import more
 from similarity.ui.recommender.analysis import Analysis
 from similarity.ui.widgets import results, text
 
 
 def show(analysis: Analysis, controls: DeltaGenerator) -> None:
-    product = analysis.product
+    product, settings = analysis.product, analysis.settings
+    more.in_force(analysis, ("never", "restore"))
     found = analysis.answer(
         "Looking for stand-ins",
-        lambda part, progress: instead(part, product, progress=progress),
+        lambda part, progress: instead(
+            part, product, progress=progress, scoring=settings.scoring, filters=settings.filters
+        ),
         product,
+        analysis.key,
     )
     draw(found, analysis.purchases.currency)
 
@@ -25,5 +30,3 @@ def draw(found: Answer, currency: str) -> None:
     if not found.table.empty:
         st.html(charts.stand_ins(found.table, currency))
         results.download("This list", "offer-instead.csv", lambda: found.table)
-    if found.missing:
-        st.caption(text.literal(found.missing))

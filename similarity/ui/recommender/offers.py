@@ -1,9 +1,12 @@
 """The Offers tab: for a customer, or for a basket."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from similarity.purchases import words
 from similarity.purchases.answers import offer_scores, offers
 from similarity.ui.recommender import more
 from similarity.ui.recommender.analysis import Analysis
@@ -24,7 +27,7 @@ def for_basket(analysis: Analysis) -> None:
         st.caption("Choose some products to see what to add to them.")
         return
     found = offers.for_basket(analysis.recommender, chosen, analysis.top)
-    _draw(found, {"because": "Goes with"}, "basket.csv")
+    draw(found, "Goes with", "basket.csv")
 
 
 def for_customer(analysis: Analysis) -> None:
@@ -44,7 +47,7 @@ def for_customer(analysis: Analysis) -> None:
     with memory.room_to_compare(recommender.index, offer_scores.RARE_DEPTH):
         with st.spinner("Learning from every customer…"):
             found = offers.for_customers(recommender, chosen, top, new_only)
-        _draw(offers.explained(found), {"why": "Why"}, "offers.csv")
+        draw(offers.explained(found), "Because they bought", "offers.csv")
 
         def everyone() -> pd.DataFrame:
             with (
@@ -76,12 +79,23 @@ def _controls(analysis: Analysis, tab: str) -> DeltaGenerator:
     return place
 
 
-def _draw(found: pd.DataFrame, reason: dict[str, str], name: str) -> None:
+def draw(found: pd.DataFrame, because: str, name: str) -> None:
+    """`because` heads the column of reasons, and `name` is the download's."""
     if found.empty:
         st.info("Nothing else that passes the filters was bought with these products.")
         return
-    offer = results.names("Offer", found["product"])
-    results.table(
-        found, {"rank": results.RANK, "product": offer, **reason, **results.code(found, "product")}
-    )
+    rows: list[Any] = list(found.itertuples())
+    reasons = [
+        f"This itself, in {words.counted(offer.times_bought, 'order')}"
+        if offer.because_id == offer.product_id
+        else offer.because
+        for offer in rows
+    ]
+    columns = {
+        "rank": results.RANK,
+        "product": results.names("Offer", found["product"]),
+        "because": results.names(because, reasons),
+        **results.code(found, "product"),
+    }
+    results.table(found.assign(because=reasons), columns)
     results.download("This list", name, lambda: found)

@@ -7,8 +7,9 @@ import streamlit as st
 
 from similarity.charts import products as charts
 from similarity.purchases.answers.groups import Groups, groups
-from similarity.purchases.answers.overview import Finding, overview
+from similarity.purchases.answers.overview import MOST_FINDINGS, Finding, overview
 from similarity.purchases.answers.sales import Sales, sales
+from similarity.ui.recommender import bar
 from similarity.ui.recommender.analysis import Analysis
 from similarity.ui.state.page import Page
 from similarity.ui.state.views import RecommenderView
@@ -16,7 +17,7 @@ from similarity.ui.widgets import results, text
 from similarity.ui.widgets.results import number
 
 LEADS = {
-    "together": "See what sells with it",
+    "together": "See what sells together",
     "instead": "See what to offer instead",
     "afterwards": "See what they buy next",
     "bundles": "See the bundles",
@@ -28,11 +29,7 @@ def show(analysis: Analysis) -> None:
     page, currency = analysis.page, analysis.purchases.currency
     draw_sales(analysis.answer("Adding up the sales", lambda part, _: sales(part)), currency)
     found = analysis.answer("Looking for what stands out", overview)
-    if found.thin:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.info(found.thin.sentence)
-            if level := found.thin.level:
-                st.button("Count them that way", on_click=lambda: page.change(level=level))
+    bar.offer_next_level(analysis)
     draw_findings(found.findings, dict.fromkeys(LEADS, partial(_follow, page)))
     draw_groups(analysis.answer("Finding the groups", groups), currency)
 
@@ -52,21 +49,22 @@ def draw_findings(
     if not findings:
         return
     st.subheader("What stands out", anchor=False)
-    with st.grid(3, min_column_width=260):
-        for finding in findings:
-            with st.card(finding.title):
-                st.text(finding.sentence)
-                if finding.tab not in follow:
-                    continue
-                st.button(
-                    LEADS[finding.tab],
-                    key=f"finding.{finding.title}",
-                    type="tertiary",
-                    icon=":material/arrow_forward:",
-                    icon_position="right",
-                    on_click=follow[finding.tab],
-                    args=(finding,),
-                )
+    grid = st.grid(2 if len(findings) % 2 == 0 else 3, min_column_width=260)
+    for finding in findings:
+        wide = len(findings) == MOST_FINDINGS and finding is findings[0]  # to fill two rows
+        with grid.cell(column_span=2 if wide else 1), st.card(finding.title):
+            st.text(finding.sentence)
+            if finding.tab not in follow:
+                continue
+            st.button(
+                LEADS[finding.tab],
+                key=f"finding.{finding.title}",
+                type="tertiary",
+                icon=":material/arrow_forward:",
+                icon_position="right",
+                on_click=follow[finding.tab],
+                args=(finding,),
+            )
 
 
 def draw_groups(found: Groups, currency: str) -> None:
@@ -79,7 +77,7 @@ def draw_groups(found: Groups, currency: str) -> None:
     which = f"The largest {len(shown)} groups" if len(shown) < len(found.groups) else "The groups"
     st.caption(f"{which}, sized by {found.measure}. The download has every group's products.")
     columns = {
-        "name": "Group",
+        "name": st.column_config.Column("Group", width=260),
         "products": number("Products"),
         "revenue": results.money("Revenue", currency, shown.revenue),
         "buyers": number("Buyers"),

@@ -7,7 +7,7 @@ import streamlit as st
 from similarity.charts import products as charts
 from similarity.purchases.answers import gaps
 from similarity.purchases.answers.sales import Sales, sales
-from similarity.ui.recommender import afterwards, bought_together, offer_instead
+from similarity.ui.recommender import afterwards, bar, bought_together, offer_instead
 from similarity.ui.recommender.analysis import Analysis
 from similarity.ui.state.page import Page
 from similarity.ui.state.views import Question, RecommenderView
@@ -35,12 +35,13 @@ def show(analysis: Analysis) -> None:
             first = analysis.opening_product
             products.pick("Product", **page.bind_choice("product", products.labels, first))
         question = pick_question(page, offered)
-        controls = st.container(horizontal=True, width="content")
-    summary = st.container()
-    with text.errors_shown():
-        ANSWERS[question](analysis, controls)
-        with summary:
-            draw_sales(sales(analysis.purchases, analysis.product), analysis.purchases.currency)
+        controls = st.container(width=120)  # as wide for each question, so that nothing moves
+    sold = sales(analysis.purchases, analysis.product)
+    draw_sales(sold, analysis.purchases.currency)
+    ANSWERS[question](analysis, controls)
+    bar.offer_next_level(analysis)
+    if sold.missing:
+        st.caption(text.literal(sold.missing))
 
 
 def pick_question(page: Page[RecommenderView], offered: Sequence[Question]) -> Question:

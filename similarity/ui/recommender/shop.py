@@ -8,7 +8,7 @@ from similarity.purchases.shop.catalogue import Catalogue
 from similarity.purchases.shop.importer import Importer
 from similarity.purchases.shop.review import Review
 from similarity.ui import sidebar
-from similarity.ui.recommender import shop_files, shop_product, shop_tables
+from similarity.ui.recommender import more, shop_files, shop_product, shop_tables
 from similarity.ui.recommender.analysis import Analysis
 from similarity.ui.state import memory, session
 from similarity.ui.state.page import bound
@@ -25,6 +25,7 @@ def show(analysis: Analysis) -> None:
     heading.subheader("Links for your shop", anchor=False, width="stretch")
     with heading.popover("New export", icon=":material/upload:"):
         _export_box()
+    more.show(analysis, heading)
     importer = planning.importer_for(catalogue)
     none_yet = analysis.view.none_yet
     try:

@@ -15,8 +15,13 @@ from similarity.ui.widgets import results, text
 from similarity.ui.widgets.results import number
 
 
+def noted(pairs: pd.DataFrame) -> pd.DataFrame:
+    """With a `note`, and with `lift` rounded as its sentence rounds it."""
+    return pairs.assign(note=evidence.notes(pairs), lift=[round(x, 1) for x in pairs.lift.tolist()])
+
+
 def columns(pairs: pd.DataFrame, by: str, currency: str = "") -> dict[str, Any]:
-    """The evidence in a merchandiser's words, for pairs that have a `note`."""
+    """The evidence in a merchandiser's words, for pairs that are `noted`."""
     every = {
         "rate": results.share(f"Share of its {by}s", pairs.rate),
         "lift": number("Times the usual", "%,.1f×", help=f"Against its share of all {by}s."),
@@ -45,7 +50,7 @@ def draw_list(
             f"This product has no sales, so its list is borrowed from {first.borrowed_from}, "
             "which is described most like it."
         )
-    shown = pairs.assign(similar=_names(pairs), note=evidence.notes(pairs))
+    shown = noted(pairs).assign(similar=_names(pairs))
 
     def selected() -> None:
         # Streamlit also calls this at other clicks, with the row that it was given.

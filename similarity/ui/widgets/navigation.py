@@ -47,7 +47,9 @@ def go_to(view: View) -> None:
 def header(title: str) -> DeltaGenerator:
     """The page's title. Returns the place for its Share button."""
     row = st.container(horizontal=True, vertical_alignment="center")
-    row.header(f":primary[Similarity]&ensp;{title}", anchor=False, width="stretch")
+    row.container(width="stretch", key="heading").header(
+        f":primary[Similarity]&ensp;{title}", anchor=False
+    )
     return row
 
 

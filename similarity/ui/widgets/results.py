@@ -43,14 +43,14 @@ def share(label: str, shares: "pd.Series[float]") -> Any:
     """A bar, which is full at the largest share."""
     largest = float(shares.max()) if shares.any() else 1.0
     return st.column_config.ProgressColumn(
-        label, format="percent", max_value=largest, step=0.001, color=COLOUR["cosine"], width=190
+        label, format="percent", max_value=largest, step=0.001, color=COLOUR["cosine"], width=140
     )
 
 
 def names(label: str, texts: Iterable[str]) -> Any:
     """Left to itself, a table may keep the width that suited an earlier list."""
-    longest = max(sum(1 + (east_asian_width(c) == "W") for c in name[:45]) for name in texts)
-    return st.column_config.Column(label, width=20 + 8 * max(longest, len(label)))
+    longest = max(sum(map(_pixels, name[:45])) for name in [label, *texts])
+    return st.column_config.Column(label, width=20 + round(longest))
 
 
 def code(frame: pd.DataFrame, name: str) -> dict[str, str]:
@@ -81,3 +81,9 @@ def plot(figure: Any, **options: Any) -> None:
     st.plotly_chart(
         figure, config={"displayModeBar": False}, height=figure.layout.height, **options
     )
+
+
+def _pixels(letter: str) -> float:
+    if east_asian_width(letter) == "W":
+        return 15
+    return 8.2 if letter.isupper() else 6.5

@@ -4,9 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from similarity import instead
+from similarity import instead, read_purchases
 from similarity.purchases.answers.names import name_words
+from similarity.purchases.settings import Filters, Scoring
 from tests import planted
+from tests.helpers import seasonal_shop
 
 KINDS = {"doormat": 8, "cake stand": 13, "mug": 2, "apron": 5}
 PATTERNS = ["Regency", "Paisley", "Woodland", "Union flag"]
@@ -87,6 +89,21 @@ def test_names_are_read_alike_however_they_are_written():
 )
 def test_online_retail(retail, product, kind):
     assert instead(retail, product, 3).table.similar.str.contains(kind).tolist() == [True] * 3
+
+
+def test_a_pattern_at_the_end_of_a_name_is_not_its_kind(retail):
+    assert "CAKE STAND" in instead(retail, "LARGE CAKE STAND HANGING HEARTS").table.similar[0]
+
+
+def test_what_is_held_back_restored_or_barred_is_as_in_the_lists():
+    purchases = read_purchases(seasonal_shop())
+
+    def offered(**choices):
+        return set(instead(purchases, "Item 00", 30, **choices).table.similar)
+
+    assert offered(scoring=Scoring(unsold_days=0)) - offered() == {"Item 02"}
+    assert offered(filters=Filters(restore=("item 02",))) - offered() == {"Item 02"}
+    assert offered() - offered(filters=Filters(never=("Item 01",))) == {"Item 01"}
 
 
 def test_one_list_is_as_in_the_whole_table_and_counts_its_shared_customers(retail):

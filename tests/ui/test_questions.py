@@ -1,0 +1,137 @@
+"""The Recommender's tabs, on purchases whose answers are known."""
+
+import re
+
+import pandas as pd
+import pytest
+
+from similarity import read_purchases
+from similarity.purchases.answers.bundles import bundles
+from tests.helpers import seasonal_shop, shop
+from tests.ui.driving import named, open_tab, press, run, table, upload, visit, words, workspace
+
+JARGON = re.compile(
+    r"NDCG|held-out|\bbases\b|\b1 (buyer|order|customer|product)s|Expected `|\bnan\b"
+)
+
+
+def priced():
+    lines = shop().assign(price="£2.00")
+    return lines.assign(store=(lines.index // 600).map({0: "Leeds", 1: "Secretville"}))
+
+
+def given(lines, tab="overview"):
+    return upload(visit(data="upload", tab=tab), lines.to_csv(index=False))
+
+
+def ask(app, question):
+    return run(app.segmented_control(key="recommender.question").set_value(question))
+
+
+def everything(app):
+    elements = [*app.main.markdown, *app.main.caption, *app.main.text, *app.info]
+    return " ".join([words(app), *(element.value for element in elements)]).replace("&nbsp;", " ")
+
+
+def test_an_upload_opens_on_its_overview_and_each_finding_leads_to_its_answer():
+    app = upload(visit(), priced().to_csv(index=False))
+    assert f"Revenue £{2 * shop().quantity.sum():,} Orders 400" in words(app)
+    assert len(table(app, "leading")) == 10
+    assert "Bundle" not in words(app) and "sets that" in words(press(app, "See the bundles"))
+    press(open_tab(app, "overview"), "See what they buy next")
+    assert "bought it again" in words(app) and app.query_params["question"] == "afterwards"
+    assert "Item" not in str(app.query_params)
+
+
+def test_the_figures_follow_the_period_and_the_segment_which_stays_out_of_the_address():
+    lines = priced()
+    app = given(lines)
+    assert named(app.multiselect, "Segment").options == ["store: Leeds", "store: Secretville"]
+    run(named(app.multiselect, "Segment").select("store=Secretville"))
+    orders = lines[lines.store == "Secretville"].order.nunique()
+    assert f"Orders {orders} " in words(app) and f" {orders} orders" in everything(app)
+    run(named(app.selectbox, "Period").select("Last 7 days"))
+    assert "Orders 28 " in words(app) and " 28 orders" in everything(open_tab(app, "bundles"))
+    run(named(open_tab(app, "compare").selectbox, "Period").select("All dates"))
+    assert "Secretville" not in str(app.query_params)
+
+
+def test_a_pair_has_its_money_and_says_when_it_is_weak():
+    rows = [
+        (1, "Mug", 3),
+        (1, "Tea", 2),
+        (2, "Mug", 3),
+        (3, "Mug", 3),
+        (4, "Tea", 2),
+        (5, "Tea", 2),
+    ]
+    app = given(pd.DataFrame(rows, columns=["order", "product", "price"]), "similar")
+    assert table(app, "similar")[["revenue", "note"]].values.tolist() == [
+        [5, "Less than by chance"]
+    ]
+
+
+def test_a_discount_and_a_set_of_ones_own():
+    lines = priced()
+    app, best = given(lines, "bundles"), bundles(read_purchases(lines)).cards[0]
+    run(named(app.slider, "Discount").set_value(20))
+    assert best.break_even(0.2).sentence in words(app)
+    run(named(app.number_input, "Your margin, %").set_value(40))
+    assert f"sell {best.orders} more, a rise of 100%" in words(app)
+    run(named(app.multiselect, "Build your own").set_value(["Item 00", "Item 01"]))
+    both = lines[lines["product"].isin(["Item 00", "Item 01"])].order.duplicated().sum()
+    assert f"Item 00 £2.00 Item 01 £2.00 Orders with both {both} " in words(app)
+    assert "Item" not in str(app.query_params)
+
+
+def test_a_comparison_tells_what_is_gone_and_keeps_its_segments_private():
+    app = given(seasonal_shop(), "compare")
+    run(named(app.selectbox, "Compare").select("The first half and the second"))
+    assert "Gone: 1 product" in words(app) and list(table(app, "product")["product"]) == ["Item 02"]
+    app = given(priced(), "compare")
+    run(named(app.selectbox, "Compare").select("store: Leeds and the rest"))
+    run(named(app.selectbox, "Starting point").select("store=Secretville"))
+    assert "No pair differs between Secretville and Leeds" in words(app)
+    assert set(app.query_params) == {"data", "tab"}
+
+
+def test_what_has_stopped_selling_is_counted_and_can_be_restored():
+    app = given(seasonal_shop(), "all")
+    assert "1 product is not suggested" in everything(app)
+    run(open_tab(app, "similar").selectbox(key="recommender.product").select("Item 00"))
+    assert "Item 02" not in table(app, "similar").similar.tolist()
+    assert "Item 02" in table(press(app, "Restore it"), "similar").similar.tolist()
+    assert "Item 02" not in table(press(app, "Clear the filters"), "similar").similar.tolist()
+
+
+def test_a_short_list_is_filled_with_best_sellers_that_say_so():
+    rows = [(1, "Mug"), (1, "Tea"), (2, "Mug"), (3, "Mug"), (4, "Pen"), (5, "Pen")]
+    app = given(pd.DataFrame(rows, columns=["order", "product"]).assign(price=2), "similar")
+    run(named(app.toggle, "Fill short lists with best-sellers").set_value(True))
+    filler = table(app, "similar").iloc[1]
+    assert (filler.similar, filler.note) == ("Pen", "Best-seller, not evidence")
+    assert filler[["rate", "lift", "revenue"]].isna().all()
+    app.query_params["pair"] = "Pen"
+    assert "It is not evidence" in words(run(app))
+
+
+def test_thin_data_offers_the_next_level():
+    lines = shop(60).assign(category=lambda lines: "Kind " + lines["product"].str[-2])
+    app = given(lines.assign(product=lines["product"] + lines.order.str[-2]))
+    assert "Try counting categories" in everything(app)
+    assert "Products 3 " in words(press(app, "Count them that way"))
+    assert workspace(app).views[0].settings.filters.level == "category"
+
+
+@pytest.mark.parametrize(
+    ("lacking", "tabs", "questions"),
+    [(["date"], {"Compare"}, 2), (["customer"], set(), 2), (["order", "quantity"], set(), 3)],
+)
+def test_a_file_gets_what_it_can_serve_in_plain_words(lacking, tabs, questions):
+    app = given(shop(100).drop(columns=lacking))
+    assert "The file has no prices" in everything(app)
+    assert {"Compare", "Offers"} - {tab.label for tab in app.tabs} == tabs
+    for tab in "bundles", "basket", "all", "backtest", "similar":
+        assert not JARGON.search(everything(open_tab(app, tab))) and not app.error
+    assert len(app.segmented_control(key="recommender.question").options) == questions
+    assert not JARGON.search(everything(ask(app, "instead"))) and not app.error
