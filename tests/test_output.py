@@ -14,7 +14,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from similarity import InputError
-from similarity.cli import output
+from similarity.cli import main, output
 from similarity.tables import to_xlsx, xlsx
 from tests.helpers import EXPORTS
 
@@ -91,3 +91,14 @@ def test_a_full_disk_gets_one_line():
     with Path("/dev/full").open("wb") as full:
         done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
     assert (done.returncode, done.stderr) == (1, "similarity: No space left on device.\n")
+
+
+def test_a_document_in_a_folder_is_never_overwritten(tmp_path, capsys):
+    for name in "ab":
+        (tmp_path / f"{name}.txt").write_text(f"green tea {name}")
+    words = ["documents", str(tmp_path), "--all", "--output"]
+    assert main([*words, str(tmp_path / "a.txt")]) == 1 and "input" in capsys.readouterr().err
+    assert (tmp_path / "a.txt").read_text() == "green tea a"
+    assert (
+        main([*words, str(tmp_path / "out.csv")]) == main([*words, str(tmp_path / "out.csv")]) == 0
+    )

@@ -7,7 +7,7 @@ import pytest
 
 from similarity import InputError, Settings, project
 from similarity.cli import main
-from similarity.documents.settings import DocumentSettings
+from similarity.documents.settings import CorpusReading, DocumentSettings
 from similarity.project import Project
 from similarity.sections import changed
 from similarity.tables import limits
@@ -108,3 +108,13 @@ def test_what_a_project_unpacks_is_bounded(monkeypatch):
         Project.from_bytes(again_and_again)
     with pytest.raises(InputError, match="at most 1,000 bytes"):
         Project((file(bytes(1001)),)).to_bytes()
+
+
+def test_the_documents_command_takes_a_project_and_its_settings(tmp_path, capsysbinary):
+    texts = file("a,b,c\nOne,green tea,red bus\nTwo,green tea,x y\nSix,y z,red bus\n")
+    settings = DocumentSettings(top=1, reading=CorpusReading(title="a", text=("c",)))
+    path = tmp_path / "notes.similarity"
+    path.write_bytes(Project(documents=(texts,), document_settings=settings).to_bytes())
+    for flags, nearest in ([], b"Six"), (["--text-column", "b"], b"Two"):
+        assert main(["documents", str(path), "--query", "One", *flags]) == 0
+        assert nearest in capsysbinary.readouterr().out

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable
-from typing import Any, get_args
+from typing import Any, get_args, get_type_hints
 
 from similarity.purchases.settings import Basis, Offering, Score
 
@@ -55,5 +55,5 @@ def add_filters(parser: ArgumentParser) -> None:
 
 def given(arguments: Namespace, section: Any, suffix: str = "") -> dict[str, Any]:
     """The flags that were given, among those named after a section's settings."""
-    values = {name: getattr(arguments, name + suffix, None) for name in section.__struct_fields__}
+    values = {name: getattr(arguments, name + suffix, None) for name in get_type_hints(section)}
     return {name: value for name, value in values.items() if value is not None}

@@ -41,7 +41,7 @@ def read_corpus(
 
     Columns that are not named are guessed. A title or an identifier of "" means none.
     """
-    files = _files(sources)
+    files = files_of(sources)
     plain = [file for file in files if _is_text(file.name)]
     if len(files) > 1 and len(plain) == len(files):
         return _from_text_files(files, options.encoding)
@@ -65,11 +65,12 @@ def read_corpus(
 
 def outline(source: Source, options: FileOptions) -> tuple[list[str], tuple[str, ...]]:
     """A table's columns and sheets, to correct its settings with."""
-    table = _table(_files(source)[0], options, [])
+    table = _table(files_of(source)[0], options, [])
     return table.names, table.sheets
 
 
-def _files(sources: Sources) -> list[Entry]:
+def files_of(sources: Sources) -> list[Entry]:
+    """Those that are read for these sources."""
     several = isinstance(sources, Sequence) and not isinstance(sources, str | bytes)
     given: Any = sources if several else [sources]
     files = [file for source in given for file in _inside(source)]
