@@ -14,7 +14,7 @@ _STYLE = """<style>
 .stApp:has([data-testid="stExpandSidebarButton"]) .st-key-pages { margin-left: 2rem; }
 @media (min-width: 50rem) { [data-testid="stMainBlockContainer"] { padding-inline: 2.5rem; } }
 .st-key-product, .st-key-document, :has(> .st-key-product, > .st-key-document) { min-width: 17rem; }
-@media (max-width: 40rem) { .st-key-heading h2 { font-size: 1.25rem; } }
+@media (max-width: 40rem) { .st-key-heading h2 { font-size: 1.1rem; } }
 .st-key-headline, :has(> .st-key-headline) { min-width: 17rem; }
 .st-key-excerpt, :has(> .st-key-excerpt) { min-width: 17rem; }
 @media (hover: none) {  /* where a chart's toolbar would stay, over whatever is above it */

@@ -70,7 +70,7 @@ class Bundle:
             text += f" Those items took {words.money(self.revenue, self.currency)}."
         if self.one_short:
             verb = "was" if self.one_short == 1 else "were"
-            text += f" {words.counted(self.one_short, self.by)} {verb} one item short."
+            text += f" Another {words.counted(self.one_short, self.by)} {verb} one item short."
         return text
 
     def break_even(self, discount: float, margin: float = 1.0) -> BreakEven:

@@ -63,12 +63,14 @@ def sentence(pair: Any) -> str:
         return f"{pair.similar} was added by hand. No {pair.by} has both."
     source = pair.borrowed_from or pair.product
     start = f"Borrowed from {source}: " if pair.borrowed_from else ""
-    who, verb = ("orders with", "had") if pair.by == "order" else ("customers of", "bought")
+    who, verb = ("with", "had") if pair.by == "order" else ("of", "bought")
     rate = f"{pair.rate:.0%}" if pair.rate >= 0.01 else "under 1%"
-    return (
-        f"{start}{pair.shared:,} of {pair.with_product:,} {who} {source} ({rate}) also {verb} "
-        f"{pair.similar}, {pair.lift:,.1f} times the usual rate."
-    )
+    lift = f"{pair.lift:,.0f}" if pair.lift >= 10 else f"{pair.lift:.1f}"
+    if pair.with_product == 1:
+        which = f"The one {pair.by} {who} {source}"
+    else:
+        which = f"{pair.shared:,} of {pair.with_product:,} {pair.by}s {who} {source} ({rate})"
+    return f"{start}{which} also {verb} {pair.similar}, {lift} times the usual rate."
 
 
 def notes(lists: pd.DataFrame) -> list[str]:

@@ -110,7 +110,7 @@ def _best_seller(purchases: Purchases, told: Purchases) -> Finding:
     if told.revenue:
         taken = words.money(sold.revenue, told.currency)
         share = words.percent(sold.revenue / told.revenue)
-        text = f"{product['name']} took the most: {taken}, {share} of revenue."
+        text = f"{product['name']} took the most: {taken}, which is {share} of revenue."
     else:
         noun = purchases.bases[-1]
         text = f"No product reached more {noun}s than {product['name']}, with {sold.buyers:,.0f}."
@@ -184,7 +184,7 @@ def _single_orders(purchases: Purchases) -> Finding | None:
     text = f"{words.percent(single.mean())} of {by}s {verb} only one product."
     buyers = matrix.owners[single]
     if alone[row] > 1:
-        text += f" {product['name']} sold alone most often: {alone[row]:,} times."
+        text += f" {product['name']} sold alone most often, in {alone[row]:,} of them."
         buyers = matrix.owners[single & (matrix.quantities[[row]].toarray()[0] > 0)]
     return Finding(
         "Room to add something",

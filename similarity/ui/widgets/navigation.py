@@ -46,10 +46,8 @@ def go_to(view: View) -> None:
 
 def header(title: str) -> DeltaGenerator:
     """The page's title. Returns the place for its Share button."""
-    row = st.container(horizontal=True, vertical_alignment="center")
-    row.container(width="stretch", key="heading").header(
-        f":primary[Similarity]&ensp;{title}", anchor=False
-    )
+    row = st.container(horizontal=True, vertical_alignment="center", key="heading")
+    row.header(f":primary[Similarity]&ensp;{title}", anchor=False, width="stretch")
     return row
 
 

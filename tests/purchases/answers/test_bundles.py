@@ -40,7 +40,7 @@ def test_the_planted_sets_are_found_whole_and_one_buyers_habit_is_not(tea_shop):
     assert cards[0].members.lacking.tolist() == [0, 20, 0]
     assert cards[0].sentence == (
         f"60 orders from {cards[0].buyers} buyers had all 3. Those items took 1,200. "
-        "20 orders were one item short."
+        "Another 20 orders were one item short."
     )
 
 
