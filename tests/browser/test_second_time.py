@@ -81,7 +81,7 @@ def test_settings_come_and_go_whole_and_problems_stay_in_their_place(analyst):
 
     analyst.upload(changed(Settings(), filters={"category": "same"}).to_toml(), "Settings")
     expect(analyst.page.get_by_role("tabpanel")).to_contain_text("needs a category column")
-    analyst.click("Your file", "tab").sees("The first rows").turns_to("Product")
+    analyst.click("Your file", "tab").sees("Correct a guess").turns_to("Product")
     assert analyst.click("Clear the filters").download("This list") == plain
 
 

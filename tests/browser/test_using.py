@@ -219,3 +219,12 @@ def test_typing_searches_the_whole_of_a_long_list(app, visit):
     analyst.click("Part 1110", "option")
     analyst.page.keyboard.press("Tab")  # out of the open list
     assert set(frame(analyst.download("This list"))["product"]) == {"Part 1111", "Part 2223"}
+
+
+def test_a_finding_leads_on_and_typed_dates_narrow_every_figure(app, visit):
+    analyst = visit(app).sees("also had").upload(shop().to_csv(index=False)).is_on("Overview")
+    analyst.sees("400 orders").click("See the bundles").is_on("Bundles").sees("Bundle 1")
+    analyst.back().is_on("Overview").click("Period", "combobox").click("Other dates", "option")
+    analyst.click("year, Dates end date", "spinbutton").page.keyboard.type("20250110", delay=50)
+    analyst.open("What stands out").sees("40 orders").lacks("400 orders")
+    assert analyst.page.url.endswith("start=2025-01-01&end=2025-01-10")
