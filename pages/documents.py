@@ -32,11 +32,11 @@ TABS_FOR_WORDS = {
 }
 
 with shell.opened(DocumentsView) as page:
-    corner = navigation.header("What reads like it?")
     if page.view.share:
-        recipient.show(page, corner)
+        recipient.show(page)
         st.stop()
 
+    corner = navigation.header("What reads like it?")
     source.show(page)
     search = controls.show(page)
     share.button(corner, lambda: share_dialog.show(search))

@@ -65,6 +65,14 @@ def duplicates(members: pd.DataFrame, heading: str) -> str:
     return render(entries, heading, "Cosine to the first")
 
 
+def group_heading(number: object, members: pd.DataFrame, shown: int) -> str:
+    """For a group of near-duplicates."""
+    weakest = members.weakest_link.iloc[0]
+    bond = "copies of one text or template" if weakest == 1 else f"weakest link {weakest:.4f}"
+    size = f"{shown} of {len(members):,}" if len(members) > shown else len(members)
+    return f"Group {number}: {size} documents, {bond}"
+
+
 def shared_words(words: pd.DataFrame) -> str:
     entries = (
         Entry(word, f"{adds:.4f}", bar=adds / words.contribution.max())

@@ -24,7 +24,14 @@ IDENTIFIERS = [*TICKETS, *_IDENTIFIERS.split()]
 _PEOPLE = re.compile(
     "customer|client|kunde|buyer|user|usuario|utilisateur|member|account|contact|patient|author"
     "|requester|reporter|reviewer|sender|assignee|agent|address|adresse"
+    "|employee|staff|worker|colleague|mitarbeiter|employe|emplead|manager|supervisor|owner|person$"
+    "|student|pupil|teacher|respondent|participant|applicant|candidate|recipient|caller|guest|tenant"
+    "|(created|submitted|raised|written|reported|posted)by|assignedto"
     "|(first|last|full|sur|vor|nach)name|^(from|to)$"
+)
+_THINGS = re.compile(
+    "title|name|product|item|article|book|film|movie|song|album|game|recipe|dish|topic|subject"
+    "|head|label|page|post|place|city|country|company|brand|course|project|event"
 )
 _CONTACT = re.compile("mail|correo|courriel|phone|telefon")
 
@@ -110,6 +117,7 @@ def _subject(table: Table, bodies: Sequence[str]) -> str | None:
 
 def _title(table: Table, bodies: Sequence[str]) -> str:
     spare = [name for name in table.names if name not in bodies and any(_cells(table, name))]
+    spare = [name for name in spare if not _may_hold_names(table, name)]
     known = _named(table, TITLES, but=bodies)
     return next((name for name in known + spare if not _names_people(table, name)), "")
 
@@ -127,6 +135,15 @@ def _names_people(table: Table, column: str) -> bool:
         cells = (cell for row in table.sample for cell in row)
         return any(_CONTACT.search(header_key(name)) for name in table.names) or _has_email(cells)
     return bool(_PEOPLE.search(key) or _CONTACT.search(key)) or _has_email(_cells(table, column))
+
+
+def _may_hold_names(table: Table, column: str) -> bool:
+    """For a header that is not known to head things: do its cells read like “Ann Lee”?"""
+    cells = [cell for cell in _cells(table, column) if cell]
+    like_names = [
+        c for c in cells if c.istitle() and re.fullmatch(r"\D+ \D+", c) and c.count(" ") < 3
+    ]
+    return not _THINGS.search(header_key(column)) and 2 * len(like_names) > len(cells)
 
 
 def _has_email(cells: Iterable[str]) -> bool:

@@ -34,3 +34,9 @@ def purchases_from_version_1(about: dict[str, Any], tables: dict[str, pd.DataFra
         t = lists.score / popularity / lists.cosine * lists.shared
         weight = ((t + np.sqrt(t * t + 4 * t * scoring["damping"])) / 2).round(6)
     tables["lists"] = lists.assign(shared_weight=weight, with_leader=best_seller, pace=np.nan)
+
+
+def documents_from_version_1(about: dict[str, Any], tables: dict[str, pd.DataFrame]) -> None:
+    """It held no tab but the lists, and did not say whether its documents were numbered."""
+    numbered = bool(tables["documents"].title.str.fullmatch(r"Document \d+").all())
+    about |= {"tab": "nearest", "open_tab": {}, "numbered": numbered}

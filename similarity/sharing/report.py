@@ -2,19 +2,13 @@
 so that a report can show no more than a link does."""
 
 from collections.abc import Iterable
-from typing import Any
 
-import jinja2
 from markupsafe import Markup
 
-from similarity.charts import theme, vectors
+from similarity.charts import vectors
 from similarity.geometry import LETTERS, Scene, located
 from similarity.sharing import blocks
-from similarity.sharing.documents import contents as documents
 from similarity.sharing.heading import Heading
-from similarity.sharing.snapshot import Snapshot
-
-_TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True)
 
 
 def page(
@@ -25,41 +19,13 @@ def page(
     return blocks.rendered("report", **about, blocks=map(Markup, content)).encode()
 
 
-def of_documents(snapshot: Snapshot, title: str) -> bytes:
-    tables, lengths = documents.neighbours_in(snapshot, title)
-    by_words = "weighting" in snapshot.about
-    shares = lengths.histogram().pivot(index=["start", "end"], columns="group", values="share")
-    return _render(
-        "documents",
-        title=f"Documents nearest to {title}",
-        settings=documents.settings_in(snapshot),
-        tables={
-            metric: table.to_dict("records")
-            for metric, table in tables.items()
-            if by_words or metric == "cosine"
-        },
-        by_words=by_words,
-        sentence=lengths.sentence(),
-        bins=shares.reset_index().to_dict("records"),
-        tallest=shares.max(axis=None),
-    )
-
-
 def of_geometry(scene: Scene, guides: bool = False, unit: bool = False, note: str = "") -> bytes:
     figure = vectors.figure(scene, guides, unit).update_layout(template="plotly_white")
     plot = figure.to_html(full_html=False, include_plotlyjs=True, config={"displayModeBar": False})
     named = zip(LETTERS, scene.names, strict=False)
     labels = [letter if name == letter else f"{letter}: {name}" for letter, name in named]
     points = zip(labels, scene.points, strict=False)
-    return _render(
-        "geometry",
-        title="Angle against distance",
-        settings="; ".join(f"{name} {located(point)}" for name, point in points),
-        note=note,
-        plot=Markup(plot),
-        pairs=scene.table(),
-    )
-
-
-def _render(name: str, **values: Any) -> bytes:
-    return _TEMPLATES.get_template(f"{name}.html").render(theme=theme, **values).encode()
+    scope = "; ".join(f"{name} {located(point)}" for name, point in points)
+    pairs = {str(name): column.map(str) for name, column in scene.table().items()}
+    content = blocks.sentence(note), plot, blocks.table(pairs, {})
+    return page(Heading("Angle against distance"), scope, "", content, scripted=True)

@@ -51,6 +51,8 @@ class Snapshot:
                 tables = {name: pd.read_parquet(io.BytesIO(file)) for name, file in files.items()}
                 if (manifest["kind"], manifest["version"]) == ("purchases", 1):
                     migrations.purchases_from_version_1(manifest["about"], tables)
+                if (manifest["kind"], manifest["version"]) == ("documents", 1):
+                    migrations.documents_from_version_1(manifest["about"], tables)
                 return cls(manifest["kind"], manifest["about"], tables)
         except (zipfile.BadZipFile, KeyError, ValueError, pa.ArrowException) as error:
             raise InputError(

@@ -126,7 +126,7 @@ def test_a_geometry_report_is_the_picture_on_screen(app, visit):
 
 def test_a_report_obeys_a_threshold_that_was_only_just_typed(analyst):
     analyst.click("Share").sees("Withheld")
-    analyst.page.get_by_role("spinbutton", name="Withhold pairs").fill("20")
+    analyst.page.get_by_role("spinbutton", name="Withhold figures").fill("20")
     assert b"fewer than 20 buyers" in analyst.download("as a report")
 
 

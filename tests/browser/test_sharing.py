@@ -5,77 +5,121 @@ from datetime import timedelta
 import pandas as pd
 from playwright.sync_api import expect
 
-from similarity import Recommender, read_purchases
-from similarity.sharing.purchases import contents
+from similarity import read_purchases
 from similarity.sharing.snapshot import Snapshot
+from similarity.sharing.stamp import Stamp
 from similarity.sharing.store import Store
+from tests import secret_shop
 from tests.helpers import ROOT, parts, readable, shop
+from tests.secret_shop import SECRETS
 from tests.servers import dashboard, free_ports, program, running
 
-PRIVATE = re.compile(r"buyer\d{4}|ORD\d{5}X|private-orders")
+
+def uploaded(visit, address, lines):
+    return visit(address).sees("also had").upload(lines.to_csv(index=False)).sees("rows read")
 
 
 def publish_shop(visit, address):
-    owner = visit(address).sees("also had").upload(shop().to_csv(index=False)).sees("rows read")
-    owner.turns_to("Product").choose("Product", "Item 04").sees("orders with Item 04")
+    owner = uploaded(visit, address, shop()).click("Product", "tab")
+    owner.choose("Product", "Item 04").sees("orders with Item 04")
     seen = pd.read_csv(io.BytesIO(owner.download("This list")))
-    return owner, seen, *owner.click("Share").sees("this computer only").publish()
+    return owner, seen, *owner.share().sees("this computer only").publish()
 
 
-def test_a_link_outlives_a_restart_gives_away_no_customer_and_is_revoked(
-    visit, store_folder, tmp_path
-):
+def test_a_link_outlives_a_restart_gives_nobody_away_and_is_revoked(visit, store_folder, tmp_path):
     (port,) = free_ports(1)
     with dashboard({}, port=port) as address:
-        visit(address).sees("also had").upload(shop().to_csv(index=False)).sees("rows read").click(
-            "Share"
-        ).sees("Withheld")
-        assert not store_folder.exists()
-        owner, seen, link, revoke = publish_shop(visit, address)
+        owner = uploaded(visit, address, secret_shop.lines()).click("Product", "tab")
+        owner.choose("Product", "Rose tea cup").sees("orders with Rose tea cup")
+        seen = pd.read_csv(io.BytesIO(owner.download("This list")))
+        owner.click("Offer instead", "radio").share().sees("5 products named like a customer")
         (tmp_path / "report.html").write_bytes(owner.download("Download as a report"))
-        assert PRIVATE.search(owner.received)  # so the scans below can find what they look for
+        assert not store_folder.exists()
+        link, private = owner.open("Include prices and revenue").publish()
+        assert SECRETS.search(owner.received)  # so the scans below can find what they look for
         owner.page.close()
 
     (stored,) = store_folder.iterdir()
-    assert not PRIVATE.search(
-        readable(stored.read_bytes()) + (tmp_path / "report.html").read_text() + link
-    )
     report = visit((tmp_path / "report.html").as_uri())
-    expect(report.page.locator("tr").nth(1)).to_contain_text(seen.why[0])
-    assert len(report.requests) == 1
+    expect(report.page.locator("body")).to_contain_text("If Rose tea cup runs out")
+    assert len(report.requests) == 1 and "£" not in report.page.content()
+    everything = [readable(stored.read_bytes(), raw=False), report.page.content()]
 
     with dashboard({}, port=port):
-        recipient = visit(link).sees(seen.why[0])
+        recipient = visit(link).sees("If Rose tea cup runs out").sees("At stake: the £")
+        recipient.click("Bought together", "radio").sees(seen.why[0])
         got = pd.read_csv(io.BytesIO(recipient.download("This list")))
-        assert got.equals(seen[seen.buyers >= 3].reset_index(drop=True))
-        recipient.choose("Product", "Item 09").sees("orders with Item 09")
-        assert "Item 09" in recipient.received and not PRIVATE.search(recipient.received)
+        kept = seen[~seen.similar.str.contains(SECRETS)].reset_index(drop=True)
+        assert got[seen.columns].equals(kept)
+        recipient.click("Afterwards", "radio").sees("customers who bought Rose tea cup")
+        for tab in "Bundles", "Compare", "All products", "Overview":
+            recipient.click(tab, "tab")
+            everything.append(recipient.share().download("as a report").decode())
+            recipient.click("Close")
+        recipient.click("See the bundles").is_on("Bundles").sees("Garden spade")
+        everything.append(recipient.download("Bundles").decode())
+        assert not SECRETS.search(" ".join(everything))
+        assert not re.search("ann@|555-0143|Zelda|Whale|Atlantis|Yacht|98,?765", recipient.received)
 
-        visit(revoke).click("Revoke the link").sees("is revoked")
-        recipient.choose("Product", "Item 10").sees("was revoked")
+        visit(private).click("Revoke the link").sees("is revoked")
+        recipient.click("Bundles").sees("was revoked")
         visit(link).sees("was revoked")
         assert not list(store_folder.iterdir())
 
 
+def test_next_week_the_same_link_takes_new_results(visit, store_folder):
+    with dashboard({}) as address:
+        owner = uploaded(visit, address + "/recommender", shop(200)).share().sees("Withheld")
+        owner.page.set_viewport_size({"width": 1000, "height": 600})
+        owner.page.get_by_label("Title").fill("Week *by* week")
+        owner.type("Withhold figures", 0).sees("from 1 to")
+        expect(owner.page.get_by_role("button", name="Create link")).to_be_disabled()
+        owner.type("Withhold figures", 4)
+        owner.page.get_by_role("button", name="Create link").dblclick()
+        codes = owner.sees("is published").page.get_by_role("dialog").locator("pre code")
+        expect(codes.first).to_be_in_viewport()
+        link, private = codes.all_inner_texts()
+        owner.click("Back to the preview").sees(re.compile(r"Week \*by\* week\s+Expires on"))
+        assert len(list(store_folder.iterdir())) == 1
+
+        reader = visit(link.replace("/recommender", "/documents"))
+        reader.sees("Week *by* week").sees("1 Jan – 19 Feb 2025").is_on("Overview")
+        visit(link.replace("share=", "revoke=")).sees("link for readers").lacks("Revoke the link")
+        visit(link.replace("share=006", "share=005")).sees("mistyped").lacks("expired")
+
+        later = visit(private).sees("Publish new results").upload(shop().to_csv(index=False))
+        later.sees("rows read").share().choose("Publish as", "An update of “Week *by* week”")
+        later.sees("fewer than 4 buyers").click("Update link").sees("has the new results")
+        reader.click("Bundles", "tab").sees("Week *by* week").sees("1 Jan – 10 Apr 2025")
+        reader.click("Documents", "link").sees("What reads like it?")
+        assert len(list(store_folder.iterdir())) == 1
+
+
+def test_the_dialog_asks_about_a_matrix_and_promises_no_customer(app, visit):
+    visitor = visit(app + "/?tab=customer").sees("Leave out").share().sees("without the customer")
+    matrix = ",Mug,Tea,Jam\n" + "".join(f"{who},1,2,1\n" for who in ("Ann Lee", "Bo Ray", "Cy Fox"))
+    visitor.click("Close").upload(matrix).sees("rows read").share()
+    visitor.sees("is a guess").lacks("Create link").lacks("as a report")
+    visitor.open("These are products, not customers").sees("Create link")
+
+
 def test_an_expired_link_stops_even_in_an_open_page(visit, store_folder):
     snapshot = Snapshot.from_bytes((ROOT / "tests" / "sharing" / "purchases-v1.zip").read_bytes())
+    link = Store.from_environment().publish(snapshot, timedelta(hours=1))
+    (stored,) = store_folder.iterdir()
     with dashboard({}) as address:
-        recipient = visit(address).sees("also had")
-        token = Store.from_environment().publish(snapshot, timedelta(seconds=20)).token
-        recipient.page.goto(f"{address}?share={token}")
-        recipient.sees("orders with Item 00").page.wait_for_timeout(20_000)
-        recipient.choose("Product", "Item 01").sees("This link expired")
-        assert not list(store_folder.iterdir())
+        recipient = visit(f"{address}?share={link.token}").sees("orders with Item 00")
+        stored.write_bytes(Stamp.new(link.expires - timedelta(days=1)).onto(stored.read_bytes()))
+        recipient.click("This list").sees("This link expired")
 
 
 def test_a_revoked_link_is_not_searched_from_an_open_page(visit, store_folder):
-    recommender = Recommender(read_purchases(parts()))
-    snapshot = contents.of_purchases(recommender, recommender.table(), "Part 0000", min_buyers=1)
-    token, key = Store.from_environment().publish(snapshot, timedelta(hours=1))
+    snapshot = secret_shop.snapshot(read_purchases(parts()), parts=[], min_buyers=1)
+    link = Store.from_environment().publish(snapshot, timedelta(hours=1))
     with dashboard({}) as address:
-        recipient = visit(f"{address}?share={token}").sees("also had Part 0001")
+        recipient = visit(f"{address}?share={link.token}").sees("also had Part 0001")
         recipient.choose("Product", "Part 2222").sees("also had Part 2223")
-        Store.from_environment().revoke(key)
+        Store.from_environment().revoke(link.key)
         recipient.page.get_by_role("combobox", name="Product").fill("Part 345")
         assert "Part 3456" not in recipient.sees("was revoked").received
 

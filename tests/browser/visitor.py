@@ -112,6 +112,10 @@ class Visitor:
             self.page.get_by_role("button", name=name).first.click()
         return started.value.path().read_bytes()
 
+    def share(self):
+        self.page.get_by_test_id("stMain").get_by_role("button", name="Share").first.click()
+        return self.settled()
+
     def publish(self):
         """In the open Share dialog. Gives the link to send and the link to revoke."""
         self.click("Create link").sees("The link to send")

@@ -11,9 +11,9 @@ from similarity.documents.reading import read_corpus
 from similarity.documents.words import WordSpace
 from similarity.purchases.answers import evidence
 from similarity.purchases.shop.catalogue import read_catalogue
-from similarity.sharing import report
 from similarity.sharing import snapshot as format_
 from similarity.sharing.documents import contents as texts
+from similarity.sharing.documents import report
 from similarity.sharing.purchases import wording
 from similarity.sharing.purchases.report import of_tab
 from similarity.sharing.snapshot import Snapshot
@@ -95,7 +95,7 @@ def test_a_later_or_damaged_snapshot_says_so(monkeypatch):
 
 
 def test_a_report_escapes_text_and_holds_no_words():
-    page = report.of_documents(of_texts(False), "Two").decode()
+    page = report.of_tab(of_texts(False), "nearest", "Two", "cosine").decode()
     assert "&lt;b&gt;One" in page and "<b>" not in page and "secret" not in page and "<svg" in page
 
 
@@ -116,7 +116,14 @@ def test_numbers_stand_in_for_titles():
 
 
 @pytest.mark.parametrize(
-    ("column", "cell"), [("Customer ID", "C1"), ("Requester", "Ann"), ("who", "a@example.com")]
+    ("column", "cell"),
+    [
+        ("Customer ID", "C1"),
+        ("Requester", "Ann"),
+        ("Employee", "E17"),
+        ("Fahrer", "Ann Lee"),
+        ("who", "a@example.com"),
+    ],
 )
 def test_a_person_is_never_guessed_to_be_a_title(column, cell):
     file = File("t.csv", f"{column},body\n{cell},green tea\n{cell}x,black tea\n".encode())

@@ -10,21 +10,17 @@ from similarity.purchases.answers.remembered import per_dataset
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.reading.corrections import in_force
 from similarity.purchases.reading.options import Layout, Reading
-from similarity.purchases.reading.people import CONTACT
 from similarity.purchases.reading.receipt import FileReceipt
 from similarity.purchases.reading.vocabulary import roles_of
+from similarity.sharing import contacts
 
-_STREET = r"\d+[a-z]? (?:[a-z'.]+ ){1,3}(?:street|st|road|rd|avenue|ave|lane|drive)\.?(?:,|$)"
-_UNSPACED_PHONE = r"\b0[1-9]\d{9}\b"  # too long for an ISBN, and too short for a barcode
-_CONTACT = f"{CONTACT}|{_STREET}|{_UNSPACED_PHONE}"
 _SERIAL = r"\d{0,6}"  # products and customers are both numbered from 1, so these meet by chance
 
 
 def personal(purchases: Purchases, texts: "pd.Series[str] | Sequence[str]") -> NDArray[np.bool_]:
     """Marks those that hold contact details, or are what the files call a customer."""
-    folded = _folded(pd.Series(texts, dtype="str"))
-    is_customer = _customers(purchases).get_indexer(pd.Index(folded)) >= 0
-    return np.asarray(folded.str.contains(_CONTACT) | is_customer)
+    is_customer = _customers(purchases).get_indexer(pd.Index(contacts.folded(texts))) >= 0
+    return np.asarray(contacts.found_in(texts) | is_customer)
 
 
 def personal_products(purchases: Purchases) -> NDArray[np.bool_]:
@@ -45,7 +41,9 @@ def guessed_direction(purchases: Purchases, reading: Reading) -> Layout | None:
 @per_dataset
 def _customers(purchases: Purchases) -> "pd.Index[str]":
     unused = [_in_unused_columns(file) for file in purchases.receipt.line_files]
-    names = _folded(pd.concat([purchases.buyers.id, *(name for each in unused for name in each)]))
+    names = contacts.folded(
+        pd.concat([purchases.buyers.id, *(name for each in unused for name in each)])
+    )
     return pd.Index(names[~names.str.fullmatch(_SERIAL)].drop_duplicates())
 
 
@@ -60,7 +58,3 @@ def _in_unused_columns(file: FileReceipt) -> "list[pd.Series[str]]":
     table = file.reopen()
     columns, _ = table.columns([name for name in wanted if name in table.names])
     return [column.values.to_pandas().astype("str") for column in columns.values()]
-
-
-def _folded(texts: "pd.Series[str]") -> "pd.Series[str]":
-    return texts.str.normalize("NFKC").str.lower().str.replace(r"\s+", " ", regex=True).str.strip()

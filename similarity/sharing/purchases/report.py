@@ -131,7 +131,7 @@ def _compare(shared: Shared) -> Iterator[str]:
     yield blocks.side_by_side(
         [
             _first_of(title, some, MOST_CHARTED)
-            + blocks.note("The share of a product's sales that came with the other")
+            + blocks.note("How often the first product was bought with the second")
             + Markup(charts.changes(some.head(MOST_CHARTED), a, b))
             for title, some in kinds.items()
             if len(some)
@@ -142,7 +142,6 @@ def _compare(shared: Shared) -> Iterator[str]:
             figures = {"Buyers": _counts(some.buyers), "Revenue": _money(shared, some.revenue)}
             yield _first_of(title, products, MOST_ROWS)
             yield blocks.table({"Product": some["product"]}, figures)
-    yield blocks.note(found.missing)
 
 
 def _basket(shared: Shared) -> Iterator[str]:

@@ -21,7 +21,7 @@ OWN_SET = 0  # its number among the bundles
 
 @dataclass(frozen=True, eq=False)
 class Shared:
-    """Each answer's `missing` says what was withheld of it."""
+    """Each answer's `missing`, or a comparison's summary, says what was withheld of it."""
 
     snapshot: Snapshot
 
@@ -97,9 +97,9 @@ class Shared:
             return None
         return Comparison(
             tables["pairs"],
-            part["summary"],
+            f"{part['summary']} {self.withheld(part['withheld'], 'row')}".strip(),
             0,
-            self.withheld(part["withheld"], "row"),
+            "",
             tables["new"],
             tables["gone"],
             tables["sides"].assign(currency=self.currency),

@@ -4,16 +4,20 @@ import streamlit as st
 
 from similarity.charts import listing
 from similarity.charts.theme import NAME
-from similarity.documents.lengths import audit
+from similarity.documents.lengths import Audit, audit
 from similarity.ui.documents.search import Search
 from similarity.ui.state import session
 from similarity.vectors import METRICS
 
 
-def show(search: Search) -> None:
-    space, key = search.data.space, (search.data.key, search.top)
+def audited(search: Search) -> Audit:
+    key = search.data.key, search.top
     with st.spinner("Auditing…"):
-        found = session.remember("audit", key, lambda: audit(space, search.top))
+        return session.remember("audit", key, lambda: audit(search.data.space, search.top))
+
+
+def show(search: Search) -> None:
+    space, found = search.data.space, audited(search)
     which = (
         f"a random sample of {found.documents:,} of the {len(space.titles):,} documents, "
         "among themselves"

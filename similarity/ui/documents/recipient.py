@@ -3,11 +3,9 @@
 from collections.abc import Callable
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from similarity.charts import listing
-from similarity.sharing import report
-from similarity.sharing.documents import contents
+from similarity.sharing.documents import contents, report
 from similarity.ui.documents import compare, controls, nearest
 from similarity.ui.documents.search import Tables
 from similarity.ui.state import session
@@ -17,11 +15,12 @@ from similarity.ui.widgets import navigation, results, share, snapshots, text
 from similarity.ui.widgets.picker import Options
 
 
-def show(page: Page[DocumentsView], corner: DeltaGenerator) -> None:
+def show(page: Page[DocumentsView]) -> None:
     token = page.view.share
     snapshot = snapshots.opened(token, "documents")
+    corner = snapshots.introduce(token, snapshot)
     about, documents = snapshot.about, snapshot.tables["documents"]
-    options = session.remember("shared titles", token, lambda: Options(documents.title.tolist()))
+    options = session.remember("shared titles", snapshot, lambda: Options(documents.title.tolist()))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container(width="stretch", key="document"):
             title = options.pick(
@@ -31,29 +30,34 @@ def show(page: Page[DocumentsView], corner: DeltaGenerator) -> None:
         metric = controls.metric_toggle(page, about["metric"]) if by_words else "cosine"
     st.caption(text.literal(contents.settings_in(snapshot)))
     tables, lengths = contents.neighbours_in(snapshot, title)
-    if tables["cosine"].empty:
-        st.info("This document has nothing in common with any other.")
-        return
-    share.button(corner, lambda: share.as_it_is(page, lambda: report.of_documents(snapshot, title)))
 
     def neighbours(tables: Tables) -> None:
+        if tables["cosine"].empty:
+            st.info("This document has nothing in common with any other.")
+            return
         shown = contents.with_shared_details(snapshot, tables[metric])
         st.html(listing.neighbours(shown, metric))
-        everyone = snapshots.while_live(token, lambda: snapshot.tables[metric])
         with st.container(horizontal=True):
-            results.download(
-                "This list", "neighbours.csv", snapshots.while_live(token, lambda: shown)
-            )
-            results.download("Every document's list", "all-neighbours.csv", everyone)
+            results.download("This list", "neighbours.csv", lambda: shown)
+            everyone = snapshot.tables[metric]
+            results.download("Every document's list", "all-neighbours.csv", lambda: everyone)
         if by_words:
             nearest.histograms(lengths)
 
     def its_text(_: Tables) -> None:
         st.text(documents.text[documents.title == title].iloc[0])
 
+    def the_senders_tab(_: Tables) -> None:
+        st.html("".join(report.of_open_tab(snapshot)))
+
     tabs: dict[str, tuple[str, Callable[[Tables], None]]] = {"nearest": ("Nearest", neighbours)}
     if by_words:
         tabs["compare"] = "Compare", compare.side_by_side
     if "text" in documents:
         tabs["text"] = "Text", its_text
-    navigation.tabs(page, tabs, tables)
+    tabs.setdefault(about["tab"], (report.TABS[about["tab"]], the_senders_tab))
+    tab = page.choice("tab", tabs, about["tab"])
+    share.button(
+        corner, lambda: share.as_it_is(page, lambda: report.of_tab(snapshot, tab, title, metric))
+    )
+    navigation.tabs(page, tabs, tables, about["tab"])

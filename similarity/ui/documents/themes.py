@@ -16,13 +16,19 @@ LISTED_WHOLE = 8  # themes; more scroll
 BYTES_PER_WORD = 200
 
 
-def show(search: Search) -> None:
+def found(search: Search) -> tuple[ThemeFinder, Themes, int]:
+    """With the number of themes that was asked for."""
     space, settings = search.data.space, search.view.settings
     key = search.data.key, settings.keep_boilerplate
     with st.spinner("Finding themes…"), memory.room(int(space.words.sum()) * BYTES_PER_WORD):
         finder = session.remember("theme finder", key, lambda: ThemeFinder(space, key[1]))
         count = min(settings.themes or finder.suggested, finder.most)
-        themes = session.remember("themes", (key, count), lambda: finder.themes(count))
+        return finder, session.remember("themes", (key, count), lambda: finder.themes(count)), count
+
+
+def show(search: Search) -> None:
+    space, key = search.data.space, (search.data.key, search.view.settings.keep_boilerplate)
+    finder, themes, count = found(search)
     summary = space.with_excerpts(themes.summary())
 
     with st.container(horizontal=True, vertical_alignment="bottom"):

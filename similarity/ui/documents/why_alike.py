@@ -27,12 +27,18 @@ def show(search: Search) -> None:
         _by_words(search, space, other)
 
 
+def chosen(search: Search) -> Query:
+    """The other document: the nearest, until one is chosen."""
+    space = search.data.space
+    nearest = space.titles[next(iter(search.ranked["cosine"].rows(1)), 0)]
+    return space.document(chosen_title(search.page, "other", search.data, nearest))
+
+
 def ranks(search: Search, label: str) -> Query:
     """Pick the other document, and say where each metric puts it."""
     page, data, space = search.page, search.data, search.data.space
-    nearest = space.titles[next(iter(search.ranked["cosine"].rows(1)), 0)]
-    title = chosen_title(page, "other", data, nearest)
-    other, by_words = space.document(title), space.match == "words"
+    other, by_words = chosen(search), space.match == "words"
+    title = other.title
     metrics: tuple[Metric, ...] = METRICS[::-1] if by_words else ("cosine",)
     picker, figures = st.columns(2, gap="medium", vertical_alignment="bottom")
     with picker:

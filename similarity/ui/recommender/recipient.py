@@ -124,7 +124,9 @@ def _together(reader: Reader) -> None:
 
 
 def _instead(reader: Reader) -> None:
-    offer_instead.draw(reader.shared.instead(reader.product), reader.shared.currency)
+    found = reader.shared.instead(reader.product)
+    offer_instead.draw(found, reader.shared.currency)
+    st.caption(found.missing)
 
 
 def _afterwards(reader: Reader) -> None:

@@ -165,4 +165,4 @@ def _report(
         shares = analysis.view.discount / 100, (analysis.view.margin or 100) / 100
         return report.of_tab(snapshot, opening.tab, analysis.product, None, *shares)
 
-    share.report(analysis.page, make)
+    share.report(make)

@@ -7,7 +7,6 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from similarity.sharing.reach import reach
-from similarity.sharing.snapshot import Snapshot
 from similarity.ui.state import address
 from similarity.ui.state.page import Page
 from similarity.ui.widgets import publishing, saving, text
@@ -41,13 +40,9 @@ def by_address(page: Page[Any], without: str = "") -> None:
 
 def as_it_is(page: Page[Any], make_report: Callable[[], bytes]) -> None:
     by_address(page)
-    report(page, make_report)
+    report(make_report)
 
 
-def publish(page: Page[Any], make: Callable[[], Snapshot], more: Any) -> None:
-    publishing.button(publishing.form(page, "documents"), make)
-
-
-def report(page: Page[Any], make: Callable[[], bytes]) -> None:
+def report(make: Callable[[], bytes]) -> None:
     about = "This tab as one HTML file that opens offline, under the same rules as a link."
     saving.button("Download as a report", "report.html", make, about)

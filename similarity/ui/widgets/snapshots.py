@@ -2,9 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -19,7 +17,6 @@ from similarity.ui.state import session
 from similarity.ui.state.workspace import VIEW_OF
 from similarity.ui.widgets import navigation, text
 
-T = TypeVar("T")
 SWEEP_EVERY, WATCH_EVERY = 600, 60  # seconds
 
 
@@ -62,17 +59,6 @@ def introduce(token: str, snapshot: Snapshot, scope: str = "") -> DeltaGenerator
     if about.note:
         st.container(border=True).text(about.note)
     return corner
-
-
-def while_live(token: str, make: Callable[[], T]) -> Callable[[], T]:
-    """For a download, which is made later and without a rerun."""
-
-    def checked() -> T:
-        if token:
-            Store.from_environment().check(token)
-        return make()
-
-    return checked
 
 
 @st.fragment(run_every=WATCH_EVERY)
