@@ -134,7 +134,7 @@ def test_documents_are_shared_without_their_words(app, visit, tmp_path):
     )
     seen = owner.choose("Document", "Two").click("Euclidean", "radio").download("This list")
     recipient = (
-        visit(owner.click("Share").publish()[0]).sees("read-only snapshot").sees("The two agree")
+        visit(owner.click("Share").publish()[0]).sees("Read-only").sees("The two agree")
     )
     without_excerpts = [line.rpartition(b",")[0] for line in seen.splitlines()]
     assert recipient.download("This list").splitlines() == without_excerpts

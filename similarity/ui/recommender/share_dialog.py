@@ -111,6 +111,8 @@ def _choices(form: Form, answers: Answers) -> tuple[list[Part], int, bool]:
             width=280,
         )
         money = answers.purchases.has_money and st.checkbox("Include prices and revenue")
+    if form.earlier.get("currency") is not None and not money:
+        st.caption("The results that this replaces held money. Tick the box to keep it.")
     return parts, least, money
 
 

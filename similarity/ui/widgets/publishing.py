@@ -61,13 +61,15 @@ def outcome() -> Outcome:
 
 
 def start_afresh() -> None:
+    if made := outcome().made:  # in case the dialog was closed before it could show the key
+        remember(made)
     st.session_state.share_outcome = Outcome()
 
 
 def remember(link: Published) -> None:
     """So that the dialog lists it, and offers to update it."""
-    visit = session.visit()
-    visit.workspace = visit.workspace.with_published(link)
+    if link not in session.workspace().published:
+        session.update(session.workspace().with_published(link))
 
 
 def form(page: Page[Any], subject: Subject) -> Form:
@@ -100,7 +102,8 @@ def button(form: Form, make: Callable[[], Snapshot] | None) -> None:
     store, result = Store.from_environment(), outcome()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         asked = "Keep it open for at least" if form.key else "Expires after"
-        lifetime = LIFETIMES[st.selectbox(asked, list(LIFETIMES), index=2, width=170)]
+        usual = list(LIFETIMES).index("30 days" if form.key else "7 days")  # past next week's update
+        lifetime = LIFETIMES[st.selectbox(asked, list(LIFETIMES), index=usual, width=170)]
         label = "Update link" if form.key else "Create link"
         clicked = st.button(label, type="primary", disabled=make is None)
     st.caption(reach(form.page.url(), store))
@@ -165,7 +168,7 @@ def _destination(subject: Subject, row: DeltaGenerator) -> str | None:
         for link in links
     }
     chosen = row.selectbox(
-        "Publish as", [NEW, *known, PASTED], format_func=lambda one: known.get(one, one)
+        "Publish as", [NEW, *known, PASTED], format_func=lambda one: known.get(one, one), width=300
     )
     if chosen != PASTED:
         return None if chosen == NEW else chosen
