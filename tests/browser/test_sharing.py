@@ -56,7 +56,8 @@ def test_a_link_outlives_a_restart_gives_nobody_away_and_is_revoked(visit, store
             recipient.click(tab, "tab")
             everything.append(recipient.share().download("as a report").decode())
             recipient.click("Close")
-        recipient.click("See the bundles").is_on("Bundles").sees("Garden spade")
+        recipient.click("See what they buy next").is_on("Product").sees("They went on to buy")
+        recipient.click("Bundles", "tab").sees("Garden spade")
         everything.append(recipient.download("Bundles").decode())
         assert not SECRETS.search(" ".join(everything))
         assert not re.search("ann@|555-0143|Zelda|Whale|Atlantis|Yacht|98,?765", recipient.received)
@@ -133,9 +134,7 @@ def test_documents_are_shared_without_their_words(app, visit, tmp_path):
         .sees("3 documents")
     )
     seen = owner.choose("Document", "Two").click("Euclidean", "radio").download("This list")
-    recipient = (
-        visit(owner.click("Share").publish()[0]).sees("Read-only").sees("The two agree")
-    )
+    recipient = visit(owner.click("Share").publish()[0]).sees("Read-only").sees("The two agree")
     without_excerpts = [line.rpartition(b",")[0] for line in seen.splitlines()]
     assert recipient.download("This list").splitlines() == without_excerpts
     assert "Three" in recipient.received and "oolong" not in recipient.received

@@ -81,6 +81,28 @@ def test_version_1_snapshots_open():
     assert documents.tables["documents"].text[0] == "secret tea"
 
 
+def test_version_2_snapshots_open():
+    purchases, documents = (
+        Snapshot.from_bytes((FIXTURES / f"{kind}-v2.zip").read_bytes())
+        for kind in ("purchases", "documents")
+    )
+    shown = {
+        "overview": "Groups that sell together",
+        "together": "also had Rose tea pot",
+        "instead": "If Rose tea cup runs out",
+        "afterwards": "customers who bought Rose tea cup",
+        "basket": "What to add to Rose tea cup and Garden fork",
+        "bundles": "Your own set",
+        "compare": "France",
+        "all": "Garden spade",
+    }
+    for tab, words in shown.items():
+        page = of_tab(purchases, tab, purchases.about["product"]).decode()
+        assert words in page and "Tea shop" in page and "Published on 31 Dec 2026" in page
+    assert purchases.about["verdict"] and purchases.about["currency"] == "£"
+    assert b"oolong" in report.of_tab(documents, documents.about["tab"], "Alpha", "cosine")
+
+
 def test_a_later_or_damaged_snapshot_says_so(monkeypatch):
     data = of_texts(False).to_bytes()
     assert {name.rpartition(".")[2] for name in zipfile.ZipFile(io.BytesIO(data)).namelist()} == {

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from similarity.purchases import words
 from similarity.purchases.answers.afterwards import Afterwards
 from similarity.purchases.answers.answer import Answer
 from similarity.purchases.answers.bundles import MEMBER_COLUMNS, Bundle, Bundles
@@ -51,7 +52,13 @@ class Shared:
     def sales(self) -> Sales:
         part = self.parts["overview"]
         figures = tuple(Figure(**figure) for figure in part["figures"])
-        missing = self.withheld(part["withheld_steps"], part["step"])
+        missing = ""
+        if part["withheld_steps"]:
+            blank, few = (
+                words.counted(part["withheld_steps"], part["step"]),
+                wording.too_few(self.about),
+            )
+            missing = f"Blank for privacy: {blank}, so that no figure or remainder rests on {few}."
         steps = self.snapshot.tables["steps"]
         return Sales(steps, part["summary"], 0, missing, figures, part["step"], part["measure"])
 

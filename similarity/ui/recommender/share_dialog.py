@@ -34,14 +34,14 @@ def show(analysis: Analysis) -> None:
     form = publishing.form(analysis.page, "purchases")
     answers = _answers(analysis, opening)
     parts, least, money = _choices(form, answers)
-    snapshot = None
+    snapshot = threshold = None
     with text.errors_shown():
-        Threshold(least)
+        threshold = Threshold(least)
         with st.spinner("Working out what would be shared…"):
             snapshot = _snapshot(answers, parts, least, money)
         _preview(snapshot, opening)
     publishing.button(form, None if snapshot is None else lambda: snapshot)
-    if snapshot:
+    if threshold:
         _report(analysis, opening, form, least, money)
     publishing.earlier_links("purchases")
 
@@ -83,11 +83,10 @@ def _direction_is_sure(analysis: Analysis) -> bool:
 
 def _answers(analysis: Analysis, opening: Opening) -> Answers:
     tested = session.recall("backtest", analysis.key)
-    lists = analysis.lists()
     return session.remember(
         "shareable",
         (analysis.key, analysis.top, opening, bool(tested)),
-        lambda: Answers(analysis.recommender, lambda: lists, opening, analysis.top, tested),
+        lambda: Answers(analysis.recommender, analysis.lists, opening, analysis.top, tested),
     )
 
 

@@ -102,7 +102,9 @@ def button(form: Form, make: Callable[[], Snapshot] | None) -> None:
     store, result = Store.from_environment(), outcome()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         asked = "Keep it open for at least" if form.key else "Expires after"
-        usual = list(LIFETIMES).index("30 days" if form.key else "7 days")  # past next week's update
+        usual = list(LIFETIMES).index(
+            "30 days" if form.key else "7 days"
+        )  # past next week's update
         lifetime = LIFETIMES[st.selectbox(asked, list(LIFETIMES), index=usual, width=170)]
         label = "Update link" if form.key else "Create link"
         clicked = st.button(label, type="primary", disabled=make is None)
