@@ -82,6 +82,9 @@ def room_for(results: int) -> AbstractContextManager[None]:
 def room(size: float) -> Iterator[None]:
     """Promise so many bytes to one job, so that jobs that start together cannot exhaust them."""
     with _lock:
+        if size + sum(_promised) > host.free_memory():  # what is merely unreturned is not lacking
+            gc.collect()
+            pa.system_memory_pool().release_unused()
         lacking = size + sum(_promised) - host.free_memory()
         if lacking > 0 and not visits.make_room(lacking):
             raise NoRoomError(
