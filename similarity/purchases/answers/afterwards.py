@@ -20,7 +20,7 @@ from similarity.purchases.answers.chance import FALSE_ALARMS, discoveries, luck
 from similarity.purchases.dataset import Purchases
 
 WINDOWS = 60, 30, 14, 7  # days; the default is the longest that fits the period three times
-LONG_WINDOWS = 90, 180, 365
+OTHER_WINDOWS = 1, 3, 90, 180, 365
 SEASON = 30  # days within which first purchases count as made at the same time of year
 BY_CHANCE = "could be chance"
 
@@ -76,7 +76,7 @@ def default_days(purchases: Purchases) -> int:
 
 def windows(purchases: Purchases) -> list[int]:
     """The numbers of days that some customers can have had."""
-    return [days for days in sorted([*WINDOWS, *LONG_WINDOWS]) if days < _span(purchases)]
+    return [days for days in sorted([*WINDOWS, *OTHER_WINDOWS]) if days < _span(purchases)]
 
 
 def _span(purchases: Purchases) -> int:
