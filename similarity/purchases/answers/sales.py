@@ -82,7 +82,9 @@ def with_money(purchases: Purchases, lists: pd.DataFrame) -> pd.DataFrame:
     by: Basis = lists["by"].iloc[0]
     ids = pd.Index(purchases.products.id)
     mine, theirs = ids.get_indexer(lists.product_id), ids.get_indexer(lists.similar_id)
-    lines = purchases.bought[purchases.bought["product"].isin(np.union1d(mine, theirs))]
+    wanted = np.zeros(len(ids), dtype=bool)
+    wanted[mine] = wanted[theirs] = True
+    lines = purchases.bought.take(np.flatnonzero(wanted.take(purchases.bought["product"])))
     holder = lines["order" if by == "order" else "buyer"]
     shape = len(ids), holder.to_numpy().max(initial=0) + 1
     taken = sparse.csr_array((lines.amount.fillna(0), (lines["product"], holder)), shape=shape)

@@ -36,9 +36,11 @@ def show(analysis: Analysis) -> None:
             products.pick("Product", **page.bind_choice("product", products.labels, first))
         question = pick_question(page, offered)
         controls = st.container(width=120)  # as wide for each question, so that nothing moves
-    sold = sales(analysis.purchases, analysis.product)
-    draw_sales(sold, analysis.purchases.currency)
+    above = st.container()  # filled last, so that the answer does not wait for it
     ANSWERS[question](analysis, controls)
+    sold = sales(analysis.purchases, analysis.product)
+    with above:
+        draw_sales(sold, analysis.purchases.currency)
     bar.offer_next_level(analysis)
     if sold.missing:
         st.caption(text.literal(sold.missing))
