@@ -134,7 +134,7 @@ def hit_rates(results: Sequence[Result]) -> go.Figure:
     )
     axis = {
         "tickformat": ".0%",
-        "title": "Lists that named something else in the order",
+        "title": "Named something in the order",
         "fixedrange": True,
     }
     layout = {

@@ -12,7 +12,7 @@ from similarity.purchases.backtest import baselines, customers
 from similarity.purchases.backtest.baselines import K
 from similarity.purchases.backtest.customers import CustomerResult
 from similarity.purchases.backtest.measures import Result, Trial
-from similarity.purchases.backtest.splits import split
+from similarity.purchases.backtest.splits import Split, split
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.settings import Filters, Score, Scoring
 from similarity.sections import changed
@@ -70,10 +70,15 @@ def backtest(
 ) -> Backtest:
     """Hit rate at 10 for each score and for best-sellers. The verdict is on `scoring`."""
     parts = split(purchases)
+    return with_offers(of_lists(parts, scoring, progress), parts, scoring)
+
+
+def of_lists(parts: Split, scoring: Scoring, progress: Progress | None = None) -> Backtest:
+    """All but the offers, which take as long again."""
     train, trial = parts.train, Trial.of(parts)
     scoring = changed(scoring, by=(by := scoring.by or train.default_basis))
     tested = trial.orders.shape[0]
-    about = parts.kind, parts.cut, by, len(train.matrix(purchases.bases[0]).codes), tested
+    about = parts.kind, parts.cut, by, len(train.matrix(train.bases[0]).codes), tested
     if not tested:
         return Backtest(*about, [], trial.too_small or "")
 
@@ -95,20 +100,24 @@ def backtest(
     advance(3 / 5)
     filling = None if trial.too_small else _filling(train, scoring, trial, lists[scoring.score])
     advance(4 / 5)
-    offers = offers_with_repeats = None
-    if parts.kind == "time" and "customer" in purchases.bases:
-        recommender = Recommender(train, scoring)
-        offers = customers.judge(parts, recommender, new_only=True)
-        offers_with_repeats = customers.judge(parts, recommender, new_only=False)
     return Backtest(
         *about,
         results=[*results.values(), replace(rival, method="best-sellers")],
         verdict=trial.too_small or _verdict(outcome, ours, rival),
-        offers=offers,
-        offers_with_repeats=offers_with_repeats,
         outcome="too small" if trial.too_small else outcome,
         compared=[replace(ours, method="these lists"), *theirs],
         filling=filling,
+    )
+
+
+def with_offers(found: Backtest, parts: Split, scoring: Scoring) -> Backtest:
+    if not (found.test_orders and parts.kind == "time" and "customer" in parts.train.bases):
+        return found
+    recommender = Recommender(parts.train, changed(scoring, by=found.by))
+    return replace(
+        found,
+        offers=customers.judge(parts, recommender, new_only=True),
+        offers_with_repeats=customers.judge(parts, recommender, new_only=False),
     )
 
 

@@ -9,8 +9,9 @@ import streamlit as st
 
 from similarity.charts import products as charts
 from similarity.purchases.backtest.measures import Result
+from similarity.purchases.backtest.splits import split
 from similarity.purchases.backtest.tuning import tune
-from similarity.purchases.backtest.verdict import Backtest, Filling, backtest
+from similarity.purchases.backtest.verdict import Backtest, Filling, of_lists, with_offers
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.settings import Scoring
 from similarity.ui.recommender import more
@@ -28,10 +29,22 @@ def show(analysis: Analysis) -> None:
     row = st.container(horizontal=True, vertical_alignment="center")
     row.caption("Would these lists have worked on orders that they had not seen?", width="stretch")
     more.show(analysis, row, filters=False)
-    found = session.remember(
-        "backtest", analysis.key, lambda: _run(analysis, backtest, "Backtesting")
-    )
-    draw(found)
+    place, working = st.empty(), st.empty()
+
+    def tested(purchases: Purchases, scoring: Scoring, progress: Progress) -> Backtest:
+        parts = split(purchases)
+        found = of_lists(parts, scoring, progress)
+        with place.container():
+            text.lead(found.verdict)  # while the offers are tested
+        return with_offers(found, parts, scoring)
+
+    with working.container():
+        found = session.remember(
+            "backtest", analysis.key, lambda: _run(analysis, tested, "Backtesting")
+        )
+    working.empty()
+    with place.container():
+        draw(found)
     if found.filling and found.filling.helps:
         _offer_to_fill(analysis, found.filling)
     if found.outcome != "too small":

@@ -29,6 +29,8 @@ def show(analysis: Analysis, controls: DeltaGenerator) -> None:
     if not listed.empty:
         pair = suggestions.draw_list(page, with_money(purchases, listed), purchases.currency)
     with st.container(gap="xxsmall"):
+        if len(pairs) > 1:
+            st.caption("Ranked by how closely the two go together, and not by share alone.")
         if len(pairs) < top:
             _short(analysis, len(pairs))
         held_back.from_list(analysis)

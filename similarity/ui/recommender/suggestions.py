@@ -81,7 +81,7 @@ def draw_working(
     working = st.expander("How it is worked out", **page.bind("working"))
     if not working.open:
         return None
-    scores, steps = working.columns(2, gap="medium")
+    scores, steps = working.columns([2, 3], gap="medium")
     with scores:
         st.write("**The list is ranked by score**")
         results.table(
