@@ -212,7 +212,7 @@ def test_a_lesson_is_not_told_of_vectors_that_have_moved(change):
 
 def test_an_upload_leaves_the_other_page_as_it_was(monkeypatch):
     app = upload(visit(), shop().to_csv(index=False))
-    monkeypatch.setattr("similarity.ui.state.loaded.read_purchases", None)
+    monkeypatch.setattr("similarity.ui.state.loaded.read_purchases", lambda *_: 1 / 0)
     app = run(app.switch_page("pages/documents.py"))
     upload(app, "title,text\nA,tea cup\nB,tea pot\n", "documents")
     app.query_params = {"data": "upload", "tab": "similar"}
