@@ -37,12 +37,12 @@ def test_tickets_are_matched_by_meaning_and_shared_only_as_ticked(sentence_model
     assert not [url for url in lead.requests if url.endswith(("a.png", "b.png"))]
 
     lead.page.mouse.move(0, 0)  # off the report button, whose tooltip covers the next one
-    reader = visit(lead.publish()[0]).sees("Package is missing")
+    reader = visit(lead.publish()[0]).is_on("Why alike").click("Nearest", "tab")
     everything = reader.download("Every document's list").decode() + reader.received
     assert "Mug arrived" in everything and not re.search("ZX-8|Timbuktu|Ulaan", everything)
 
     lead.click("Back to the preview").open("Share the identifiers too")
-    assert "Timbuktu" not in visit(lead.publish()[0]).sees("ZX-82").received
+    assert "Timbuktu" not in visit(lead.publish()[0]).click("Nearest", "tab").sees("ZX-82").received
 
 
 @pytest.mark.parametrize("ending", ["touchEnd", "touchCancel"])

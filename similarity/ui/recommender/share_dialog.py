@@ -26,7 +26,11 @@ NEVER_SHARED = {
 def show(analysis: Analysis) -> None:
     opening = _opening(analysis)
     if not analysis.view.uploaded:
-        share.by_address(analysis.page, "the customer" if opening.tab == "customer" else "")
+        left_out = {
+            "the customer": opening.tab == "customer",
+            "your pins and blocks": analysis.settings.linking.edits,
+        }
+        share.by_address(analysis.page, " or ".join(what for what, so in left_out.items() if so))
         _report(analysis, opening, None, 1, money=True)
         return
     if not _direction_is_sure(analysis):
