@@ -99,7 +99,7 @@ class Walk:
         self.visitor.ranks_by(SCORES[self.chosen.score])
 
     def period(self):
-        name = "All dates" if self.chosen.start else "Last 90 days"
+        name = "All dates" if self.chosen.start else "Last 30 days"
         start, _ = parts.stretches(self.purchases()).get(name, (None, None))
         self.chosen.start = start and str(start)
         self.visitor.click("Period", "combobox").click(name, "option")
