@@ -21,7 +21,7 @@ from similarity.documents.settings import DocumentSettings
 from similarity.errors import InputError
 from similarity.purchases.settings import Settings
 from similarity.sections import Section
-from similarity.tables import File, file_bytes, limits, listed
+from similarity.tables import File, limits
 
 VERSION = 1
 ENDING = ".similarity"
@@ -107,15 +107,6 @@ def is_project(source: File | Path) -> bool:
             return MANIFEST in archive.namelist()
     except (BadZipFile, OSError, ValueError, NotImplementedError):
         return False
-
-
-def among(paths: Sequence[str]) -> tuple[Project | None, list[str]]:
-    """The project among a command's files, if there is one, and the other files."""
-    found = [path for path in paths if is_project(Path(path))]
-    if len(found) > 1:
-        raise InputError(f"Give one project at a time, and not {listed(found)}.")
-    project = Project.from_bytes(file_bytes(found[0])) if found else None
-    return project, [path for path in paths if path not in found]
 
 
 def unpacked_size(data: bytes) -> int:

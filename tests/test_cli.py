@@ -193,3 +193,20 @@ def test_several_files_a_segment_and_a_level(run, tmp_path, capsysbinary):
         assert main(["recommend", str(tmp_path), "--output", str(tmp_path / "out.csv")]) == 0
         assert b"5 rows read = 4 used + 1 set aside" in capsysbinary.readouterr().err
     assert "input" in run("recommend", tmp_path, "--output", tmp_path / "a.csv", status=1)
+
+
+@pytest.mark.parametrize("command", ["inspect", "evaluate"])
+def test_what_suggests_nothing_does_without_the_settings_catalogue(run, tmp_path, command):
+    orders, settings = tmp_path / "orders.csv", tmp_path / "settings.toml"
+    shop(60).to_csv(orders, index=False)
+    settings.write_text("version = 2\ncatalogue = true\n")
+    assert run(command, orders, "--settings", settings) == run(command, orders)
+    assert "--catalogue" in run("recommend", orders, "--settings", settings, status=1)
+
+
+def test_the_receipt_is_narrowed_by_flags_and_not_by_saved_filters(run, tmp_path):
+    orders, settings = tmp_path / "orders.csv", tmp_path / "settings.toml"
+    orders.write_text("order,date,product\n1,2025-01-01,A\n2,2025-03-01,B\n")
+    settings.write_text("version = 1\n[filters]\nstart = 2025-02-01\n")
+    assert json.loads(run("inspect", orders, "--json", "--settings", settings))["buyers"] == 2
+    assert json.loads(run("inspect", orders, "--json", "--start", "2025-02-01"))["buyers"] == 1

@@ -118,3 +118,21 @@ def test_the_documents_command_takes_a_project_and_its_settings(tmp_path, capsys
     for flags, nearest in ([], b"Six"), (["--text-column", "b"], b"Two"):
         assert main(["documents", str(path), "--query", "One", *flags]) == 0
         assert nearest in capsysbinary.readouterr().out
+
+
+def test_a_command_reads_a_project_past_the_limits_of_an_upload(tmp_path, monkeypatch, suggestions):
+    path = tmp_path / "shop.similarity"
+    path.write_bytes(EXAMPLE.to_bytes())
+    monkeypatch.setattr(limits, "UPLOAD_ROWS", 2)
+    assert suggestions(path) == ["Tea", "Pot"]
+
+
+def test_a_command_says_which_of_a_projects_files_it_replaces(tmp_path, capsys):
+    path, newer = tmp_path / "notes.similarity", tmp_path / "notes.csv"
+    texts = "title,text\nOne,green tea\n{},black tea\n"
+    path.write_bytes(Project(documents=(file(texts.format("Old"), newer.name),)).to_bytes())
+    newer.write_text(texts.format("New"))
+    assert main(["documents", str(path), str(newer), "--query", "One"]) == 0
+    out, err = capsys.readouterr()
+    assert "New" in out and "Old" not in out
+    assert "“notes.csv” is read in place of the project's." in err

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from similarity import project
-from similarity.cli import flags, output
+from similarity.cli import flags, output, projects
 from similarity.documents import model
 from similarity.documents.boilerplate import summary
 from similarity.documents.corpus import Corpus
@@ -20,7 +19,6 @@ from similarity.documents.space import MATCHES, Space
 from similarity.documents.themes import ThemeFinder
 from similarity.documents.words import FORMULAS, Weighting, WordSpace
 from similarity.errors import InputError
-from similarity.project import Project
 from similarity.sections import changed
 from similarity.tables import FileOptions
 from similarity.vectors import METRICS
@@ -78,17 +76,14 @@ def register(add_command: flags.AddCommand) -> None:
 
 
 def documents(arguments: Namespace) -> None:
-    saved, paths = project.among(arguments.files)
-    saved = saved or Project()
-    replaced = {Path(path).name for path in paths}
-    kept = [file for file in saved.documents if file.name not in replaced]
+    saved, paths = projects.among(arguments.files)
     inside = [file.content for path in paths if Path(path).is_dir() for file in files_of(path)]
     inputs = [*arguments.files, *(str(path) for path in inside if isinstance(path, Path))]
     output.check(arguments.output, inputs)
     settings = _settings(arguments, saved.document_settings)
     reading = settings.reading
     how = reading.file, reading.title, reading.text, reading.identifier
-    corpus = read_corpus([*kept, *paths], *how)
+    corpus = read_corpus(projects.sources(saved.documents, paths), *how)
     space = _space(corpus, settings)
     table, notes = _answer(space, settings, arguments)
     output.note(dict.fromkeys([*corpus.notes, *space.notes(), *summary(space.left_out), *notes]))
@@ -134,9 +129,8 @@ def _answer(
             return near_duplicates(space, arguments.duplicates, progress), []
         if arguments.themes is not False:
             finder = ThemeFinder(space, settings.keep_boilerplate)
-            return finder.themes(arguments.themes or settings.themes).table(), summary(
-                finder.left_out
-            )
+            themes = finder.themes(arguments.themes or settings.themes)
+            return themes.table(), summary(finder.left_out)
     pasted = arguments.query is None
     query = space.pasted(arguments.text) if pasted else space.document(arguments.query)
     return rank(space, query, arguments.metric).table(top), list(query.notes)

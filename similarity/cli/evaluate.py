@@ -20,7 +20,7 @@ def register(add_command: flags.AddCommand) -> None:
 
 
 def evaluate(arguments: Namespace) -> None:
-    given = inputs.read(arguments)
+    given = inputs.read(arguments, suggesting=False)
     purchases, settings = given.purchases, given.settings
     with output.progress("Backtesting") as progress:
         found = backtest(purchases, settings.scoring, progress)

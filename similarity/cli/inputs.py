@@ -6,10 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
-from similarity import project
-from similarity.cli import flags, output
+from similarity.cli import flags, output, projects
 from similarity.errors import InputError
-from similarity.project import Project
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.narrowing import narrowed
 from similarity.purchases.reading import wording
@@ -84,24 +82,25 @@ def add_flags(parser: ArgumentParser) -> None:
     add("--keep", action="append", metavar="LABEL", help="a product that reads as a charge")
 
 
-def read(arguments: Namespace) -> Inputs:
-    """Read the files, and say on standard error what became of their rows."""
-    saved, paths = project.among(arguments.files)
-    if saved and not (saved.purchases or paths):
+def read(arguments: Namespace, *, suggesting: bool = True) -> Inputs:
+    """Read the files, and say on standard error what became of their rows.
+
+    A command that is not `suggesting` products can do without the settings' catalogue.
+    """
+    saved, paths = projects.among(arguments.files)
+    if not (saved.purchases or paths):
         raise InputError("The project holds no purchases.")
-    saved = saved or Project()
-    settings, shop = _settings(arguments, saved.settings), arguments.catalogue or saved.catalogue
-    if settings.catalogue and not shop:
+    settings, export = _settings(arguments, saved.settings), arguments.catalogue
+    if saved.catalogue and not export:
+        export = projects.as_local(saved.catalogue)
+    if suggesting and settings.catalogue and not export:
         raise InputError("These settings were saved with a catalogue. Give it with --catalogue.")
-    replaced = {Path(path).name for path in paths} & {file.name for file in saved.purchases}
-    output.note([f"“{name}” is read in place of the project's." for name in sorted(replaced)])
-    kept = [file for file in saved.purchases if file.name not in replaced]
     with output.progress("Reading"):
-        purchases = read_purchases([*kept, *paths], settings.reading)
+        purchases = read_purchases(projects.sources(saved.purchases, paths), settings.reading)
     _check_names(arguments, [file.name for file in purchases.receipt.files])
     catalogue = None
-    if shop:
-        catalogue = read_catalogue(shop, FileOptions(encoding=settings.catalogue_encoding))
+    if export:
+        catalogue = read_catalogue(export, FileOptions(encoding=settings.catalogue_encoding))
     output.note([wording.in_brief(purchases), *purchases.receipt.notes])
     return Inputs(purchases, settings, catalogue, _paths(arguments, purchases))
 

@@ -5,7 +5,10 @@ from collections.abc import Iterator
 
 from similarity.cli import flags, inputs, output
 from similarity.purchases.dataset import Purchases
+from similarity.purchases.narrowing import narrowed
 from similarity.purchases.reading import wording
+from similarity.purchases.settings import Filters
+from similarity.sections import changed
 from similarity.tables import listed
 
 
@@ -18,8 +21,10 @@ def register(add_command: flags.AddCommand) -> None:
 
 
 def inspect(arguments: Namespace) -> None:
-    given = inputs.read(arguments)
-    purchases = given.purchases
+    """The receipt is for whole files, so only flags narrow it, and saved filters do not."""
+    given = inputs.read(arguments, suggesting=False)
+    asked = changed(Filters(), **flags.given(arguments, Filters))
+    purchases = narrowed(given.whole, asked, given.catalogue)
     if arguments.set_aside:
         output.write(purchases.receipt.set_aside_rows(), arguments.set_aside, given.paths)
     if arguments.json:

@@ -25,10 +25,11 @@ _DAMAGE = (OSError, EOFError, RuntimeError, ValueError, zlib.error, zipfile.BadZ
 
 @dataclass(frozen=True)
 class File:
-    """An upload. It is held in memory, and has the lower limits of a shared server."""
+    """A file that is held in memory."""
 
     name: str
     data: bytes = field(repr=False)
+    uploaded: bool = True  # and so under the lower limits of a shared server
 
 
 class ArrowTable(Protocol):
@@ -108,7 +109,7 @@ def entries(sources: Sources) -> list[Entry]:
 def entry(source: Source) -> Entry:
     """One source as it stands. What can be read only once, such as a stream, is read now."""
     if isinstance(source, File):
-        return Entry(source.name, source.data, uploaded=True)
+        return Entry(source.name, source.data, source.uploaded)
     if isinstance(source, pd.DataFrame):
         return Entry("table", source)
     if hasattr(source, "__arrow_c_stream__"):

@@ -1,0 +1,31 @@
+"""A saved project among a command's files."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from similarity.cli import output
+from similarity.errors import InputError
+from similarity.project import Project, is_project
+from similarity.tables import File, Source, file_bytes, listed
+
+
+def among(paths: Sequence[str]) -> tuple[Project, list[str]]:
+    """The project, which is empty if none was given, and the other files."""
+    found = [path for path in paths if is_project(Path(path))]
+    if len(found) > 1:
+        raise InputError(f"Give one project at a time, and not {listed(found)}.")
+    project = Project.from_bytes(file_bytes(found[0])) if found else Project()
+    return project, [path for path in paths if path not in found]
+
+
+def sources(saved: Sequence[File], paths: Sequence[str]) -> list[Source]:
+    """A project's files and the others, each of which takes the place of one of the same name."""
+    replaced = {Path(path).name for path in paths} & {file.name for file in saved}
+    output.note(f"“{name}” is read in place of the project's." for name in sorted(replaced))
+    return [*(as_local(file) for file in saved if file.name not in replaced), *paths]
+
+
+def as_local(file: File) -> File:
+    """Under a command's limits, and not a shared server's."""
+    return replace(file, uploaded=False)
