@@ -4,6 +4,7 @@ import pytest
 
 from similarity import Filters, InputError, Recommender, Scoring, read_purchases
 from similarity.purchases.answers import histories, offer_scores, offers
+from similarity.purchases.settings import Edit
 from tests.helpers import from_rows, read, seasonal_shop
 
 
@@ -118,3 +119,11 @@ def test_offers_obey_the_filters(scoring):
 def test_nothing_to_offer_is_an_empty_table(text):
     found = offers.explained(offers.for_customers(Recommender(read(text))))
     assert found.empty and "because" in found
+
+
+@pytest.mark.parametrize("ranked_by", ["model", "lists"])
+def test_no_offer_is_made_because_of_a_blocked_link(ranked_by):
+    purchases = read("order,customer,product\n1,x,A\n1,x,B\n1,x,C\n2,y,A\n3,z,C\n")
+    edits = [Edit("block", "A", "B")]
+    found = offers.for_customers(Recommender(purchases, Scoring(offers=ranked_by), edits=edits))
+    assert found.groupby("customer")["product"].agg(set).to_dict() == {"y": {"C"}, "z": {"A", "B"}}

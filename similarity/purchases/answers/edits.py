@@ -40,6 +40,12 @@ class Edits:
     def __bool__(self) -> bool:
         return not self._pairs.empty
 
+    @property
+    def blocked(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """The rows with a block, and beside each the row that it may not list."""
+        pairs = self._pairs[self._pairs.action == "block"]
+        return pairs.row.to_numpy(np.intp), pairs.other.to_numpy(np.intp)
+
     def marked(
         self, action: str, rows: NDArray[np.intp], others: NDArray[np.intp]
     ) -> NDArray[np.bool_]:

@@ -93,7 +93,7 @@ def for_buyers(
 
 
 def _links(recommender: Recommender, owned: NDArray[np.intp], top: int) -> Links:
-    """The model within the filters, and lists for the owned products that it does not cover."""
+    """The model within the filters and blocks, and lists for the owned products outside it."""
     model, ranking = histories.model(recommender.purchases), recommender.ranking
     core, weights = model.core, model.weights
     if ranking.same is not None or ranking.apart:
@@ -101,6 +101,12 @@ def _links(recommender: Recommender, owned: NDArray[np.intp], top: int) -> Links
     if ranking.min_shared > 1:
         present = recommender.matrix.presence.rows.matrix[core]
         weights = weights * ((present @ present.T).toarray() >= ranking.min_shared)
+    if recommender.edits:
+        mine, theirs = recommender.edits.blocked
+        both = np.isin(mine, core) & np.isin(theirs, core)
+        cells = core.searchsorted(mine[both]), core.searchsorted(theirs[both])
+        weights = weights.copy()  # the model is kept for other settings
+        weights[cells] = weights[cells].clip(max=0)
 
     rare = np.setdiff1d(owned, core)
     lists = recommender.neighbours(rare, max(RARE_DEPTH, min(top, DEPTH))).indices
