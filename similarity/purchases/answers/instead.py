@@ -30,6 +30,7 @@ from similarity.purchases.answers.together import DEFAULT_SCORING, NO_FILTERS
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.matrix import PurchaseMatrix
 from similarity.purchases.settings import Filters, Scoring
+from similarity.purchases.shop import catalogue
 from similarity.vectors import Progress, Ranking
 
 LATELY_DAYS = 90  # over which the revenue at stake is counted
@@ -116,15 +117,11 @@ def _kinds(purchases: Purchases) -> Kinds:
 
 
 def _on_sale(purchases: Purchases, days: int, filters: Filters) -> NDArray[np.bool_]:
-    """Sold lately and, if there is a catalogue, live and in stock."""
+    """Sold lately, and neither unseen nor out of stock by any catalogue."""
     on_sale = (purchases.totals.buyers > 0) & ~among(purchases, filters.never)
     if days:
         on_sale &= ~recency.sales(purchases).stopped(days) | among(purchases, filters.restore)
-    if "in_stock" in purchases.products and purchases.products.in_stock.any():
-        on_sale &= purchases.products.in_stock
-    if "live" in purchases.products:
-        on_sale &= purchases.products.live
-    return on_sale.to_numpy()
+    return on_sale.to_numpy() & catalogue.on_sale(purchases.products)
 
 
 def lately(purchases: Purchases) -> pd.Timestamp:

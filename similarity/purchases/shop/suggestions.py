@@ -66,7 +66,7 @@ def suggest(
     together = recommender.table(depth["together"], stage(progress, 0, 0.4))
     lists: dict[Kind, pd.DataFrame] = {"together": between_pages(together, _evidence(together))}
     if "instead" in depth:
-        offered = counted.products.drop(columns="in_stock")  # `live` says all that bars a page
+        offered = counted.products.assign(in_stock=True)  # `live` says all that bars a page
         found = instead(
             replace(counted, products=offered),
             None,

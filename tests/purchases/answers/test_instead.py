@@ -48,9 +48,8 @@ def test_price_ranks_and_what_is_not_on_sale_is_left_out():
     assert instead(shop, "Woodland doormat").table.similar.iloc[-1] == "Doormat woodland deluxe"
     assert "Regency retired mug" not in instead(shop).table.similar.tolist()
     assert len(instead(shop, "Regency retired mug").table) == 4
-    stocked = replace(
-        shop, products=shop.products.assign(in_stock=shop.products.id != "Paisley mug")
-    )
+    known = {"listed": True, "live": True, "in_stock": shop.products.id != "Paisley mug"}
+    stocked = replace(shop, products=shop.products.assign(**known))
     assert set(instead(stocked, "Regency mug").table.similar) == {"Woodland mug", "Union flag mug"}
 
 
