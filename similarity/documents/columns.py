@@ -61,7 +61,7 @@ def choose(table: Table, title: str | None, text: Sequence[str], identifier: str
 def recognise(row: Sequence[str]) -> int:
     """A text column is enough to mark the header, and so counts twice."""
     keys = {header_key(cell) for cell in row[:200] if len(cell) < 40}
-    return 2 * bool(keys.intersection(TEXTS)) + bool(keys.intersection(TITLES))
+    return (2 if keys.intersection(TEXTS) else 0) + (1 if keys.intersection(TITLES) else 0)
 
 
 def holds_text(column: str) -> bool:

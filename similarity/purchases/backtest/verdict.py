@@ -15,6 +15,7 @@ from similarity.purchases.backtest.measures import Result, Trial
 from similarity.purchases.backtest.splits import Split, split
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.settings import Filters, Score, Scoring
+from similarity.purchases.words import counted
 from similarity.sections import changed
 from similarity.vectors import Progress
 
@@ -53,9 +54,9 @@ class Backtest:
     def method(self) -> str:
         drawn = "drawn at random with a fixed seed, as there are no usable dates"
         return (
-            f"Learnt by {self.by} from {_orders(self.train_orders)} "
+            f"Learnt by {self.by} from {counted(self.train_orders, 'order')} "
             f"{f'before {self.cut}' if self.cut else drawn}, "
-            f"and tested on {_orders(self.test_orders)} with two or more known products."
+            f"and tested on {counted(self.test_orders, 'order')} with two or more known products."
         )
 
     @property
@@ -160,7 +161,3 @@ def _filling(
     if f"{before:.1%}" == f"{result.hit_rate:.1%}":
         change = f"the hit rate stays at {before:.1%}"
     return Filling(least, result, helps, f"{action} {effect}: {change}.")
-
-
-def _orders(count: int) -> str:
-    return "1 order" if count == 1 else f"{count:,} orders"

@@ -106,7 +106,9 @@ def _list(analysis: Analysis, review: Review, kind: Kind, page: int, products: O
 
 def _link(row: Any, key: str, edit: Callable[[int, Action | None], None]) -> None:
     actions: dict[str, Action | None] = {"Pin": "pin", "Block": "block"}
-    if row.blocked:
+    if row.link < 0:  # it has no page in this export
+        actions = {}
+    elif row.blocked:
         actions = {"Unblock": None}
     elif row.pinned:
         actions = {"Unpin": None, "Block": "block"}
@@ -120,7 +122,7 @@ def _link(row: Any, key: str, edit: Callable[[int, Action | None], None]) -> Non
                     st.badge("Pinned", icon=":material/keep:", color="violet")
             if row.why:
                 st.caption(text.literal(row.why.translate(_SINGLE_QUOTES)))
-        for label, action in actions.items() if row.link >= 0 else ():
+        for label, action in actions.items():
             st.button(
                 label, key=f"{key}.{label}", on_click=edit, args=(row.link, action), size="small"
             )
