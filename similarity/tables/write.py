@@ -12,7 +12,8 @@ import pyarrow.csv
 
 from similarity.tables.xlsx import write_xlsx
 
-_FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r])"
+FORMULA = r"\s*[=+\-@＝＋－＠]|[\t\r]"
+"""The start of a cell that is written with an apostrophe before it, for a spreadsheet's sake."""
 
 
 def write_csv(frame: pd.DataFrame, stream: IO[bytes], for_excel: bool = False) -> None:
@@ -46,7 +47,7 @@ def _safe(cells: Any) -> Any:
         return cells
     starts = pc.unique(pc.utf8_slice_codeunits(cells, 0, 1)).drop_null().to_pylist()
     harmless = all(start.isalnum() or not start for start in starts)
-    return cells if harmless else pc.replace_substring_regex(cells, _FORMULA, r"'\1")
+    return cells if harmless else pc.replace_substring_regex(cells, f"^({FORMULA})", r"'\1")
 
 
 def _encode(batch: Any) -> bytes:

@@ -15,6 +15,7 @@ from similarity.purchases.shop.columns import Export, read_export
 from similarity.tables import FileOptions, Source, listed
 
 _TOTAL = vocabulary.cells("total")
+_GUARDED = r"^'([=+\-@])"  # as a shop exports text that starts like a formula
 _WOOCOMMERCE_TYPE = r"(simple|variable|variation|grouped|external)\b"
 ITEM = ["sku", "name", "description", "category", "in_stock", "live", "family"]
 
@@ -63,7 +64,7 @@ def read_catalogue(source: Source, options: FileOptions = FileOptions()) -> Cata
     export = read_export(source, options)
     cells = export.cells.copy()
     cells["sku"] = _unguarded(cells.sku if "sku" in export.headers else cells.number)
-    cells["name"] = cells.name.str.replace(r"^'([=+\-@])", r"\1", regex=True)
+    cells["name"] = cells.name.str.replace(_GUARDED, r"\1", regex=True)
     cells["unseen"] = availability.why_unseen(cells)
     cells["in_stock"] = availability.in_stock(cells, "tracker" in export.headers)
     described = ~cells.type.str.match(_WOOCOMMERCE_TYPE)
@@ -197,4 +198,4 @@ def _live_first(items: pd.DataFrame) -> pd.DataFrame:
 def _unguarded(codes: "pd.Series[str]") -> "pd.Series[str]":
     """Without what keeps a spreadsheet from reading a code as a number or a formula."""
     codes = codes.str.replace(KEPT_AS_TEXT, r"\1\2", regex=True)
-    return codes.str.replace(r"^'([=+\-@])", r"\1", regex=True)
+    return codes.str.replace(_GUARDED, r"\1", regex=True)

@@ -5,9 +5,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-FORMULA = r"\s*[=+\-@＝＋－＠]|[\t\r]"
-"""The start of a cell that is written with an apostrophe before it, for a spreadsheet's sake."""
-
 
 def split(cells: "pd.Series[str]", separator: str) -> "pd.Series[str]":
     """The parts that are not blank, each under its cell's index. `separator` is a pattern."""

@@ -5,8 +5,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from similarity.purchases.settings import Kind, Settings
-from similarity.purchases.shop.cells import FORMULA
 from similarity.purchases.shop.suggestions import Suggestions
+from similarity.tables.write import FORMULA
 
 COLUMNS = ["kind", "page", "link", "change", "pinned", "blocked", "text", "why"]
 IN_THE_FILE = ["own", "kept", "added"]

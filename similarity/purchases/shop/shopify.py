@@ -11,8 +11,9 @@ import pandas as pd
 from similarity.errors import InputError
 from similarity.purchases.settings import Kind
 from similarity.purchases.shop.catalogue import Catalogue
-from similarity.purchases.shop.cells import FORMULA, split
+from similarity.purchases.shop.cells import split
 from similarity.purchases.shop.columns import METAFIELDS, OPTIONS
+from similarity.tables.write import FORMULA
 
 NAME = "Shopify"
 LISTS: dict[Kind, str] = {"together": "Complementary products", "instead": "Related products"}
