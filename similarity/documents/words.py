@@ -112,4 +112,6 @@ def _idf(frequency: NDArray[np.intp], documents: int, formula: Idf) -> NDArray[n
         raise InputError(f"Expected the IDF formula {listed(list(FORMULAS))}, got {formula!r}.")
     if formula == "sklearn":
         return np.log((documents + 1) / (frequency + 1)) + 1
-    return np.log((documents + (formula == "plus-one")) / frequency)
+    if formula == "plus-one":
+        return np.log((documents + 1) / frequency)
+    return np.log(documents / frequency)

@@ -105,5 +105,8 @@ class Grid(ABC):
 def as_frame(rows: Sequence[Row], width: int) -> pd.DataFrame:
     """Short rows are padded, and cells beyond the width join the last column."""
     last = width - 1
-    cells = [[*[*row, *[""] * last][:last], " ".join(row[last:]).strip()] for row in rows]
+    cells = []
+    for row in rows:
+        padding = [""] * (last - len(row))
+        cells.append([*row[:last], *padding, " ".join(row[last:]).strip()])
     return pd.DataFrame(cells, columns=range(width), dtype="str")
