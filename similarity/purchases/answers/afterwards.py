@@ -95,8 +95,13 @@ def _history(purchases: Purchases) -> pd.DataFrame:
     buyer, product = lines.buyer.to_numpy()[known], lines["product"].to_numpy()[known]
     dates = lines.date.to_numpy()[known].astype("M8[D]")
     day = (dates - np.datetime64(purchases.period[0])).astype(np.int32)
-    order = np.lexsort((day, product, buyer))
-    history = pd.DataFrame({"buyer": buyer[order], "product": product[order], "day": day[order]})
+    # One number for the three sorts several times faster than they do.
+    sizes = len(purchases.buyers), len(purchases.products), int(day.max(initial=0)) + 1
+    in_order = np.sort(np.ravel_multi_index((buyer, product, day), sizes))
+    history = pd.DataFrame(
+        np.column_stack(np.unravel_index(in_order, sizes)).astype(np.int32),
+        columns=["buyer", "product", "day"],
+    )
     before = history.shift(fill_value=-1)
     same = (history.buyer == before.buyer) & (history["product"] == before["product"])
     history["previous"] = before.day.where(same, -1)
