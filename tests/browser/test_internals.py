@@ -52,6 +52,11 @@ def test_streamlit_lets_go_of_an_upload_and_of_a_lapsed_session(visit, tmp_path)
         assert soon((tmp_path / "freed").exists)
 
 
+def test_the_upload_limit_follows_the_memory(visit):
+    with dashboard({"SIMILARITY_MEMORY_MB": "1000"}) as address:
+        visit(address + "/?data=example").sees("120MB per file")
+
+
 def test_the_page_bar_and_the_margins_are_styled(app, visit):
     page = visit(app + "/?data=example").sees("also bought").page
 

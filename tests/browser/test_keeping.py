@@ -12,7 +12,7 @@ WebSocket = class extends WebSocket {
     window.socket = this;
   }
 }"""
-KEEP = 5  # seconds, on the forgetful server
+KEEP = 10  # seconds, on the forgetful server
 
 
 def at_work(visit, address):
@@ -58,6 +58,7 @@ def test_a_dropped_connection_comes_back_without_a_click(visit):
 
 def test_an_open_tab_keeps_its_work_and_a_late_one_is_told(visit):
     with dashboard({"SIMILARITY_KEEP_HOURS": str(KEEP / 3600)}) as address:
+        visit(address).sees("also ha")  # a cold server can be silent for longer than that
         analyst = at_work(visit, address).click("Share").sees("Withheld")
         analyst.page.wait_for_timeout(1500 * KEEP)
         expect(analyst.page.get_by_role("dialog")).to_be_visible()

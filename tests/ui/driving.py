@@ -20,7 +20,7 @@ def visit(page="recommender", **address):
 
 def run(app):
     app = app.run()
-    assert not app.exception
+    assert not app.exception, [error.stack_trace for error in app.exception]
     return app
 
 
