@@ -27,6 +27,16 @@ def free_memory() -> float:
     return min([psutil.virtual_memory().available, *free])
 
 
+def resident() -> int:
+    """This process's bytes and its children's, with the libraries that they share counted once."""
+    own = psutil.Process()
+    total: int = own.memory_info().rss
+    for child in own.children():
+        with suppress(psutil.Error):  # it has just ended
+            total += child.memory_full_info().uss
+    return total
+
+
 @cache
 def cores() -> int:
     """Those that it may run on, or fewer where a quota allows no more than that."""
@@ -42,22 +52,13 @@ def cores() -> int:
 def _memory_limits() -> Iterator[tuple[float, float]]:
     """Each limit, and how much of it is in use and cannot be taken back."""
     if stated := os.environ.get("SIMILARITY_MEMORY_MB"):
-        yield float(stated) * 1e6, _resident()
+        yield float(stated) * 1e6, resident()
     for folder in _groups("memory"):
         for limit, usage, cache_line in _MEMORY_FILES:
             with suppress(OSError, ValueError):  # no such file, or “max” for no limit
                 most, used = (int((folder / name).read_text()) for name in (limit, usage))
                 figures = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
                 yield most, used - int(figures.get(cache_line, 0))
-
-
-def _resident() -> int:
-    """This process's memory, and its children's."""
-    own, total = psutil.Process(), 0
-    for process in [own, *own.children()]:
-        with suppress(psutil.Error):  # it has just ended
-            total += process.memory_info().rss
-    return total
 
 
 def _groups(controller: str) -> Iterator[Path]:

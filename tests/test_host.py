@@ -6,7 +6,6 @@ import os
 import zipfile
 from functools import partial
 
-import psutil
 import pytest
 
 from similarity import InputError, bounded, host, read_purchases
@@ -69,10 +68,7 @@ def test_a_child_gives_its_result_or_its_error_and_no_second_copy_of_the_file():
 
 def test_a_file_that_outgrows_the_host_is_refused_and_let_go(monkeypatch):
     app = upload(visit(), "order,product\n1,Mug\n1,Tea\n")
-    limit = psutil.Process().memory_info().rss + sum(
-        child.memory_info().rss for child in psutil.Process().children()
-    )
-    monkeypatch.setenv("SIMILARITY_MEMORY_MB", str(limit / 1e6 + 400))
+    monkeypatch.setenv("SIMILARITY_MEMORY_MB", str(host.resident() / 1e6 + 400))
     bomb = gzip.compress(b"order,product\n") + gzip.compress(b"1," + b"x" * 9997 + b"\n") * 60_000
     app = upload(app, bomb, name="bomb.csv.gz")
     assert "too little memory" in app.error[0].value
