@@ -17,7 +17,8 @@ _STYLE = """<style>
 @media (max-width: 40rem) { .st-key-heading h2 { font-size: 1.1rem; } }
 .st-key-headline, :has(> .st-key-headline) { min-width: 17rem; }
 .st-key-excerpt, :has(> .st-key-excerpt) { min-width: 17rem; }
-@media (hover: none) {  /* where a chart's toolbar would stay, over whatever is above it */
+@media (hover: none) {  /* where a toolbar would stay, over whatever is above it */
+  [data-testid="stDataFrame"] { margin-top: 1.75rem; }
   [data-testid="stElementContainer"]:has([data-testid="stVegaLiteChart"])
     [data-testid="stElementToolbar"] { display: none; }
 }

@@ -48,3 +48,12 @@ def visit(browser):
     for visitor in visitors:
         visitor.page.context.close()
     assert not strays
+
+
+@pytest.fixture
+def phone(browser):
+    context = browser.new_context(
+        viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True
+    )
+    yield lambda address: Visitor(context.new_page(), address)
+    context.close()

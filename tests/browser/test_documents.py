@@ -6,22 +6,11 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.visitor import Visitor
-
 TICKETS = """Ticket ID,Subject,Description
 ZX-81,Parcel never arrived,Still waiting in Ulaanbaatar ![x](a.png)
 ZX-82,Package is missing,The courier lost it near Timbuktu &lt;img src=b.png&gt;
 ZX-83,Mug arrived smashed,It is in bits
 """
-
-
-@pytest.fixture
-def phone(browser):
-    context = browser.new_context(
-        viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True
-    )
-    yield lambda address: Visitor(context.new_page(), address)
-    context.close()
 
 
 def test_tickets_are_matched_by_meaning_and_shared_only_as_ticked(sentence_model, app, visit):

@@ -73,3 +73,11 @@ def test_the_page_bar_and_the_margins_are_styled(app, visit):
     opener = box("[data-testid=stExpandSidebarButton]")
     assert opener["x"] + opener["width"] <= box(".st-key-pages")["x"]
     expect(page.locator(".st-key-product")).to_have_css("min-width", "272px")
+
+
+def test_on_a_phone_a_tables_toolbar_leaves_the_sentence_above_it_clear(app, phone):
+    page = phone(app).sees("also had Frosting").page
+    sentence = page.get_by_text("also had Frosting").first.bounding_box()
+    table = page.get_by_test_id("stDataFrame").first
+    toolbar = table.get_by_test_id("stElementToolbarButtonContainer").bounding_box()
+    assert sentence["y"] + sentence["height"] <= toolbar["y"]
