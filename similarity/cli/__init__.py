@@ -1,4 +1,8 @@
-"""The `similarity` command."""
+"""The `similarity` command.
+
+Each command is a function of the parsed `arguments`. What it adds to `arguments.notes` is said
+after its results, and only if it succeeds, so that notes do not scroll away and errors stand alone.
+"""
 
 import argparse
 import os
@@ -34,7 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for module in lists, answers, inspect, evaluate, publish, documents:
         module.register(commands.add_parser)
-    arguments = parser.parse_args(words)
+    arguments = parser.parse_args(words, argparse.Namespace(notes=[]))
     pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own keeps what NumPy could reuse
     pa.set_cpu_count(host.cores())
     try:
@@ -55,10 +59,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
-    finally:
-        notes = output.take_notes()
-    for text in notes:
-        print(f"note: {text}", file=sys.stderr)
+    for text in arguments.notes:
+        output.say_note(text)
     return 0
 
 

@@ -57,7 +57,7 @@ def _run(ask: Ask, arguments: Namespace) -> None:
     notes = [answer.summary, answer.missing]
     if thin := gaps.too_thin(purchases):
         notes.append(thin.sentence + (f" Add --level {thin.level}." if thin.level else ""))
-    output.note(filter(None, notes))
+    arguments.notes.extend(filter(None, notes))
     output.write(answer.table, arguments.output, given.paths)
 
 

@@ -1,14 +1,13 @@
 """`similarity documents`."""
 
 import sys
-from argparse import Namespace
+from argparse import SUPPRESS, Namespace
 from pathlib import Path
 
 import pandas as pd
 
 from similarity.cli import flags, output, projects
-from similarity.documents import model
-from similarity.documents.boilerplate import summary
+from similarity.documents import boilerplate, model
 from similarity.documents.corpus import Corpus
 from similarity.documents.duplicates import near_duplicates
 from similarity.documents.meaning import Embeddings, MeaningSpace
@@ -33,12 +32,12 @@ def register(add_command: flags.AddCommand) -> None:
     add("--query", metavar="TITLE", help="the neighbours of the document with this title or id")
     add("--text", help="the neighbours of any text")
     add("--all", action="store_true", help="the neighbours of every document")
-    # Given without its number, each of these is None. Not given, it is False.
+    # Each of these is among the arguments only if it is given, and is None without its number.
     add(
         "--duplicates",
         nargs="?",
         type=float,
-        default=False,
+        default=SUPPRESS,
         metavar="COSINE",
         help="groups (0.9; by meaning 0.95)",
     )
@@ -46,7 +45,7 @@ def register(add_command: flags.AddCommand) -> None:
         "--themes",
         nargs="?",
         type=flags.positive,
-        default=False,
+        default=SUPPRESS,
         metavar="N",
         help="each document's theme (as many as suit)",
     )
@@ -82,11 +81,12 @@ def documents(arguments: Namespace) -> None:
     output.check(arguments.output, inputs)
     settings = _settings(arguments, saved.document_settings)
     reading = settings.reading
-    how = reading.file, reading.title, reading.text, reading.identifier
-    corpus = read_corpus(projects.sources(saved.documents, paths), *how)
+    sources = projects.sources(saved.documents, paths, arguments.notes)
+    corpus = read_corpus(sources, reading.file, reading.title, reading.text, reading.identifier)
     space = _space(corpus, settings)
-    table, notes = _answer(space, settings, arguments)
-    output.note(dict.fromkeys([*corpus.notes, *space.notes(), *summary(space.left_out), *notes]))
+    table, on_answer = _answer(space, settings, arguments)
+    notes = [*corpus.notes, *space.notes(), *boilerplate.notes(space.left_out), *on_answer]
+    arguments.notes.extend(dict.fromkeys(notes))
     if arguments.excerpts:
         table = space.with_excerpts(table)
     output.write(table, arguments.output, inputs)
@@ -125,12 +125,14 @@ def _answer(
     with output.progress("Comparing") as progress:
         if arguments.all:
             return all_neighbours(space, arguments.metric, top, progress), []
-        if arguments.duplicates is not False:
+        if "duplicates" in arguments:
             return near_duplicates(space, arguments.duplicates, progress), []
-        if arguments.themes is not False:
+        if "themes" in arguments:
             finder = ThemeFinder(space, settings.keep_boilerplate)
             themes = finder.themes(arguments.themes or settings.themes)
-            return themes.table(), summary(finder.left_out)
-    pasted = arguments.query is None
-    query = space.pasted(arguments.text) if pasted else space.document(arguments.query)
+            return themes.table(), boilerplate.notes(finder.left_out)
+    if arguments.query is None:
+        query = space.pasted(arguments.text)
+    else:
+        query = space.document(arguments.query)
     return rank(space, query, arguments.metric).table(top), list(query.notes)

@@ -95,13 +95,14 @@ def read(arguments: Namespace, *, suggesting: bool = True) -> Inputs:
         export = projects.as_local(saved.catalogue)
     if suggesting and settings.catalogue and not export:
         raise InputError("These settings were saved with a catalogue. Give it with --catalogue.")
+    sources = projects.sources(saved.purchases, paths, arguments.notes)
     with output.progress("Reading"):
-        purchases = read_purchases(projects.sources(saved.purchases, paths), settings.reading)
+        purchases = read_purchases(sources, settings.reading)
     _check_names(arguments, [file.name for file in purchases.receipt.files])
     catalogue = None
     if export:
         catalogue = read_catalogue(export, FileOptions(encoding=settings.catalogue_encoding))
-    output.note([wording.in_brief(purchases), *purchases.receipt.notes])
+    arguments.notes.extend([wording.in_brief(purchases), *purchases.receipt.notes])
     return Inputs(purchases, settings, catalogue, _paths(arguments, purchases))
 
 

@@ -65,7 +65,7 @@ def recommend(arguments: Namespace) -> None:
             if table.empty:
                 rows = np.array([recommender.find(one)] if one else recommender.products.index)
                 reasons = set(list_views.shortfalls(recommender, rows, 0 * rows, top))
-                output.note([f"There are no suggestions: {'; '.join(sorted(reasons))}."])
+                arguments.notes.append(f"There are no suggestions: {'; '.join(sorted(reasons))}.")
     del recommender  # a large file's matrix and its CSV need not be in memory together
     output.write(table, arguments.output, paths)
 
@@ -86,7 +86,7 @@ def _recommender(arguments: Namespace) -> tuple[Recommender, Settings, list[str]
     recommender = Recommender(
         given.whole, settings.scoring, settings.filters, given.catalogue, edits
     )
-    output.note(
+    arguments.notes.extend(
         f"The {edit.action} of “{edit.link}” for “{edit.product}” does not name two products here."
         for edit in recommender.edits.strays
     )
@@ -98,7 +98,9 @@ def _recommender(arguments: Namespace) -> tuple[Recommender, Settings, list[str]
         if products:
             known = {*recommender.products.id, *recommender.products.name.str.lower()}
             strangers = [p for p in products if known.isdisjoint([p, p.lower()])]
-            output.note(f"“{p}” is {wish}, but is no product here." for p in strangers)
+            arguments.notes.extend(f"“{p}” is {wish}, but is no product here." for p in strangers)
     if stopped := held_back.sentence(recommender):
-        output.note([f"{stopped} See “recommend --held-back”, --restore and --unsold-days."])
+        arguments.notes.append(
+            f"{stopped} See “recommend --held-back”, --restore and --unsold-days."
+        )
     return recommender, settings, given.paths

@@ -16,8 +16,6 @@ from similarity.tables import write_csv, write_xlsx
 from similarity.tables.xlsx import SHEET_ROWS
 from similarity.vectors import Progress
 
-_notes: list[str] = []
-
 
 def check(output: str | None, inputs: Iterable[str | None] = ()) -> None:
     """Refuse a name that could not or must not be written. It is best asked before the work."""
@@ -44,7 +42,7 @@ def write(table: pd.DataFrame, output: str | None, inputs: Iterable[str | None])
         if output.lower().endswith(".xlsx"):
             write_xlsx(table, stream)
             if len(table) > SHEET_ROWS:
-                note([f"A sheet holds {SHEET_ROWS:,} rows, so the rest are on further sheets."])
+                say_note(f"A sheet holds {SHEET_ROWS:,} rows, so the rest are on further sheets.")
         else:
             write_csv(table, stream, for_excel=True)
 
@@ -82,15 +80,8 @@ def say_json(value: object) -> None:
     say(msgspec.json.format(msgspec.json.encode(value)).decode())
 
 
-def note(notes: Iterable[str]) -> None:
-    """To follow the results, so that they do not scroll away and an error stands alone."""
-    _notes.extend(notes)
-
-
-def take_notes() -> list[str]:
-    taken = _notes.copy()
-    _notes.clear()
-    return taken
+def say_note(text: str) -> None:
+    print(f"note: {text}", file=sys.stderr)
 
 
 @contextmanager

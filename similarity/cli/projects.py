@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from similarity.cli import output
 from similarity.errors import InputError
 from similarity.project import Project, is_project
 from similarity.tables import File, Source, file_bytes, listed
@@ -19,10 +18,13 @@ def among(paths: Sequence[str]) -> tuple[Project, list[str]]:
     return project, [path for path in paths if path not in found]
 
 
-def sources(saved: Sequence[File], paths: Sequence[str]) -> list[Source]:
-    """A project's files and the others, each of which takes the place of one of the same name."""
+def sources(saved: Sequence[File], paths: Sequence[str], notes: list[str]) -> list[Source]:
+    """A project's files and the others, each of which takes the place of one of the same name.
+
+    That is added to the `notes`.
+    """
     replaced = {Path(path).name for path in paths} & {file.name for file in saved}
-    output.note(f"“{name}” is read in place of the project's." for name in sorted(replaced))
+    notes.extend(f"“{name}” is read in place of the project's." for name in sorted(replaced))
     return [*(as_local(file) for file in saved if file.name not in replaced), *paths]
 
 

@@ -55,8 +55,8 @@ def publish(arguments: Namespace) -> None:
         key = tokens.key_in(arguments.update)
         snapshot = _snapshot(arguments, store.open_to_update(key, "purchases").about)
         link = store.update(key, snapshot, lifetime)
-    output.note([f"Shared: {wording.all_held(snapshot)}"])
-    output.note([f"Withheld: {wording.all_withheld(snapshot)}"])
+    arguments.notes.append(f"Shared: {wording.all_held(snapshot)}")
+    arguments.notes.append(f"Withheld: {wording.all_withheld(snapshot)}")
     _say(arguments, link, Heading.of(snapshot))
 
 
@@ -84,14 +84,18 @@ def _snapshot(arguments: Namespace, earlier: dict[str, Any]) -> Snapshot:
     if parts is None:
         parts = [*earlier.get("asked", PARTS), *(["compare"] if arguments.compare else [])]
     if earlier.get("currency") is not None and not arguments.money:
-        output.note(["The earlier results held money, and these do not. To keep it, add --money."])
+        arguments.notes.append(
+            "The earlier results held money, and these do not. To keep it, add --money."
+        )
     with output.progress("Working") as progress:
         lists = partial(recommender.table, settings.top, progress)
         answers = Answers(recommender, lists, opening, settings.top)
         min_buyers = arguments.min_buyers or earlier.get("min_buyers", MIN_BUYERS)
         snapshot = contents.of_purchases(answers, parts, min_buyers, arguments.money)
     if arguments.one and snapshot.about["product"] != opening.product:
-        output.note([f"“{arguments.one}” is withheld, so the link opens on another product."])
+        arguments.notes.append(
+            f"“{arguments.one}” is withheld, so the link opens on another product."
+        )
     title = earlier.get("title", "") if arguments.title is None else arguments.title
     note = earlier.get("note", "") if arguments.note is None else arguments.note
     return heading.headed(snapshot, title, note)

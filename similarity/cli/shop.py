@@ -76,7 +76,7 @@ def write(arguments: Namespace, given: Inputs) -> None:
         with output.replacing(arguments.remember) as stream:
             stream.write(kept)
     output.write(rows, arguments.output, given.paths)
-    output.note([review.summary, *review.notes, *_advice(review, arguments)])
+    arguments.notes.extend([review.summary, *review.notes, *_advice(review, arguments)])
 
 
 def _stored(path: str | None) -> Settings | None:

@@ -56,7 +56,7 @@ class Essence:
         return cls(kept, left_out)
 
 
-def summary(left_out: Counter[str]) -> list[str]:
+def notes(left_out: Counter[str]) -> list[str]:
     """A note of what was left out, if anything was."""
     if not left_out:
         return []

@@ -25,7 +25,7 @@ def show(search: Search) -> None:
             results.download("Every document's list", "all-neighbours.csv", lambda: everyone)
     if space.match == "meaning":
         scale = "Cosine distance is 0 for the same meaning, and about 1 for an unrelated one."
-        st.caption(text.literal(" ".join([scale, *boilerplate.summary(space.left_out)])))
+        st.caption(text.literal(" ".join([scale, *boilerplate.notes(space.left_out)])))
     else:
         histograms(LengthView.of(space.words, search.tables, search.query.words))
 

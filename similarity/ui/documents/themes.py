@@ -43,7 +43,7 @@ def show(search: Search) -> None:
     with left:
         box = st.container(height=680 if len(summary) > LISTED_WHOLE else "content", border=False)
         box.html(listing.themes(summary))
-        notes = boilerplate.summary(finder.left_out)
+        notes = boilerplate.notes(finder.left_out)
         if space.match == "words":
             notes.insert(0, "These go by shared words. Same meaning usually finds clearer themes.")
         st.caption(text.literal(" ".join(notes)))
