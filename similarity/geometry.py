@@ -1,5 +1,6 @@
 """Angles and distances among a few vectors, of which the first is the query."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -92,7 +93,7 @@ class Scene:
         """The query's nearest: several if they are about equal, none if no angle is defined."""
         measure = angle if metric == "cosine" else euclidean
         gaps = np.array([measure(self.points[0], point) for point in self.points[1:]])
-        least = np.fmin.reduce(gaps)
+        least = np.fmin.reduce(gaps)  # of those that are defined
         slack = SAME_ANGLE if metric == "cosine" else SAME_DISTANCE * least
         return [int(i) + 1 for i in np.flatnonzero(gaps <= least + slack)]
 
@@ -119,7 +120,7 @@ class Scene:
         gaps = " + ".join(f"({readable(x)} - {_term(y)})^2" for x, y in zip(a, b, strict=True))
         if len(a) > 2:  # three subtractions would be wider than a phone
             gaps = " + ".join(f"{readable(gap)}^2" for gap in np.abs(a - b))
-        lengths = rf"{readable(euclidean(a, 0 * a))} \cdot {readable(euclidean(b, 0 * b))}"
+        lengths = rf"{readable(_length(a))} \cdot {readable(_length(b))}"
         value = f"{cosine(a, b):z.5f}" if a.any() and b.any() else r"\text{undefined}"
         by_angle = [
             rf"= \frac{{A \cdot {name}}}{{|A| \cdot |{name}|}}",
@@ -137,7 +138,8 @@ def readable(number: float, digits: int = 4) -> str:
     """To so many significant digits, or whole if it is larger, and never with an exponent."""
     if abs(number) >= 1000:
         return f"{number:,.0f}"
-    return np.format_float_positional(round(number, 12) + 0.0, digits, fractional=False, trim="-")
+    number = round(number, 12) + 0.0  # adding 0 turns -0 into 0
+    return np.format_float_positional(number, digits, fractional=False, trim="-")
 
 
 def located(point: Points) -> str:
@@ -149,7 +151,7 @@ def angle(a: Points, b: Points) -> float:
     """In degrees, or NaN for a zero vector. Unlike arccos, this stays exact near 0° and 180°."""
     if not (a.any() and b.any()):
         return np.nan
-    u, v = a / euclidean(a, 0 * a), b / euclidean(b, 0 * b)
+    u, v = a / _length(a), b / _length(b)
     return float(np.degrees(2 * np.arctan2(euclidean(u, v), euclidean(u, -v))))
 
 
@@ -173,7 +175,12 @@ def place(vectors: Matrix) -> Points:
     count = vectors.shape[0]
     dense = vectors[:, np.unique(vectors.indices)].toarray().T
     triangle = np.linalg.qr(np.vstack([dense, np.zeros((count, count))])).R
-    return np.asarray((triangle * np.where(np.diag(triangle) < 0, -1, 1)[:, None]).T + 0.0)
+    signs = np.where(np.diag(triangle) < 0, -1, 1)
+    return np.asarray(triangle.T * signs + 0.0)  # adding 0 turns -0 into 0
+
+
+def _length(vector: Points) -> float:
+    return math.hypot(*vector)
 
 
 def _term(number: float) -> str:
