@@ -12,7 +12,8 @@ import regex
 from similarity.documents import tokens
 from similarity.documents.boilerplate import Essence, unsigned
 from similarity.documents.corpus import Corpus
-from similarity.documents.model import STILL_WORKS, Model, Vectors
+from similarity.documents.encoder import Encoder, Vectors
+from similarity.documents.model import STILL_WORKS
 from similarity.documents.passages import passages, sentences
 from similarity.documents.space import Query, Space
 from similarity.errors import InputError
@@ -34,7 +35,7 @@ Passages = list[tuple[str, int]]
 class Embeddings:
     """A model, and what it has embedded, so that no passage is embedded twice."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Encoder) -> None:
         self.model = model
         self._known: MutableMapping[str, Vectors] = {}
 
