@@ -49,7 +49,8 @@ def choose(table: Table, title: str | None, text: Sequence[str], identifier: str
     subject = _subject(table, bodies)
     if title is None:
         title = subject or _title(table, bodies)
-    title = title and table.find(title)
+    if title:
+        title = table.find(title)
     if subject and not text:
         bodies = [subject, *(name for name in bodies if name != subject)]
     if identifier is None:
@@ -76,9 +77,8 @@ def header_is_a_document(table: Table) -> bool:
     lengths = [statistics.median(map(length, _cells(table, name))) for name in table.names]
     wordiest = lengths.index(max(lengths))
     heading = table.header[wordiest]
-    others = [
-        pair for i, pair in enumerate(zip(table.names, table.header, strict=True)) if i != wordiest
-    ]
+    others = list(zip(table.names, table.header, strict=True))
+    del others[wordiest]
     if recognise([heading]):
         return False
     if any(cell and (is_number(cell) or cell in _cells(table, name)) for name, cell in others):

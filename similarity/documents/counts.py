@@ -29,17 +29,16 @@ class Counts:
 def count_terms(texts: Sequence[str], contractions: bool = True) -> Counts:
     sizes = np.array([len(text) for text in texts], dtype=float)
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        batches = list(pool.map(lambda part: _cut(texts[part]), chunks(sizes, BATCH)))
-        pieces = pa.chunked_array([distinct for distinct, _ in batches]).dictionary_encode()
-        distinct = pieces.combine_chunks()
+        batches = [texts[part] for part in chunks(sizes, BATCH)]
+        pieces, uses = zip(*pool.map(_cut, batches), strict=True)  # of each batch
+        distinct = pa.chunked_array(pieces).dictionary_encode().combine_chunks()
         by_piece, terms, lengths = _tokenise(distinct.dictionary, contractions)
-        starts = np.cumsum([0, *(len(own) for own, _ in batches)])
+        starts = np.cumsum([0, *map(len, pieces)])
 
         def count(batch: int) -> tuple[Matrix, NDArray[np.int64]]:
             own = distinct.indices.to_numpy()[starts[batch] : starts[batch + 1]]
-            used = batches[batch][1]
             # Transposing twice sorts each row's columns in linear time.
-            return (used @ by_piece[own]).T.tocsr().T.tocsr(), used @ lengths[own]
+            return (uses[batch] @ by_piece[own]).T.tocsr().T.tocsr(), uses[batch] @ lengths[own]
 
         matrices, words = zip(*pool.map(count, range(len(batches))), strict=True)
     return Counts(sparse.vstack(matrices, format="csr"), terms, np.concatenate(words))

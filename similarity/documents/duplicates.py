@@ -23,6 +23,7 @@ from similarity.vectors import (
 THRESHOLDS: dict[Match, float] = {"words": 0.9, "meaning": 0.95}
 TOLERANCE = 1e-12
 DENSE_TOLERANCE = 1e-5  # embeddings are float32
+TAIL = 0.75  # the length of a vector's tail of common terms, as a share of the threshold
 BLOCK = 4e6  # multiplications, or dense cosines, at a time
 
 Positions = NDArray[np.intp]
@@ -58,8 +59,8 @@ def near_duplicates(
     members = pd.DataFrame({"label": labels, "row": np.arange(count)})
     members = members[members.label.isin(weakest.index)]
     groups = members.groupby("label").row
-    members = members.assign(size=-groups.transform("size"), first=groups.transform("min"))
-    members = members.sort_values(["size", "first", "row"])
+    members = members.assign(size=groups.transform("size"), first=groups.transform("min"))
+    members = members.sort_values(["size", "first", "row"], ascending=[False, True, True])
     rows = members.row.to_numpy()
     return pd.DataFrame(
         {
@@ -86,7 +87,7 @@ def _sparse_links(
     ordered.sort_indices()
     running = np.append(0, np.cumsum(ordered.data**2))
     within = running[1:] - np.repeat(running[ordered.indptr[:-1]], np.diff(ordered.indptr))
-    in_tail = within <= (0.75 * threshold) ** 2
+    in_tail = within <= (TAIL * threshold) ** 2
     tail = np.sqrt(sum_squares(with_values(ordered, ordered.data * in_tail)))
     rare = with_values(ordered, ordered.data * ~in_tail).copy()
     rare.eliminate_zeros()

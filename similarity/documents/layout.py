@@ -66,7 +66,7 @@ def dots(
             "mark": np.select([np.isin(rows, own), np.isin(rows, near)], [QUERY, NEIGHBOUR], ""),
         }
     )
-    if table.mark[0] != NEIGHBOUR:
+    if table.mark[0] != NEIGHBOUR:  # the query is first, if it has a place
         return table
     return pd.concat(
         [table, table.head(1).assign(title=query.title, mark=QUERY)], ignore_index=True

@@ -34,7 +34,8 @@ def names(
 ) -> list[str]:
     """For the themes from 1 up, given each document's theme and a typical text of each.
 
-    Words that tell equally well come in the order of that text. No two names are the same.
+    A word scores by how much a theme uses it, how many of its documents have it, and its lift over
+    all documents. No two names are the same.
     """
     documents = len(numbers)
     members = Matrix((np.ones(documents), (numbers, np.arange(documents))))
@@ -48,13 +49,18 @@ def names(
         lift = 1.05 * rate / overall[own.indices]  # above 1, so that a lone theme has a name too
         scores = np.sqrt(rate * spread) * np.log(lift)
         strong = np.flatnonzero(scores >= scores.max(initial=0) / 20)
-        words = pd.Series(scores[strong], [terms[i] for i in own.indices[strong]]).sort_index()
-        leading = [w for w in dict.fromkeys(tokens.terms(examples[number][:1000])) if w in words]
-        words = pd.concat([words[leading], words.drop(leading)])
-        words = words.sort_values(ascending=False, kind="stable").head(20)
-        name = ", ".join(_distinct(words.index)[:WORDS]).capitalize()
+        words = pd.Series(scores[strong], [terms[i] for i in own.indices[strong]])
+        name = _name(words, examples[number])
         found.append(name if name and name not in found else f"{name or 'Theme'} ({number})")
     return found
+
+
+def _name(scores: "pd.Series[float]", example: str) -> str:
+    """The words with the highest scores. Ties fall in the example's order, then the alphabet's."""
+    leading = [word for word in dict.fromkeys(tokens.terms(example[:1000])) if word in scores]
+    scores = pd.concat([scores[leading], scores.drop(leading).sort_index()])
+    best = scores.sort_values(ascending=False, kind="stable").head(20)
+    return ", ".join(_distinct(best.index)[:WORDS]).capitalize()
 
 
 def _distinct(words: Iterable[str]) -> list[str]:

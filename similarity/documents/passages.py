@@ -38,7 +38,8 @@ def _short_enough(parts: Sequence[str], sizes: Sizes) -> Iterator[tuple[str, int
     for part, size in zip(parts, sizes(parts), strict=True):
         if size > LONGEST:
             middle = len(part) // 2
-            cut = max(part.rfind(" ", middle // 2, middle), 0) or middle
+            space = part.rfind(" ", middle // 2, middle)
+            cut = space if space > 0 else middle
             yield from _short_enough([part[:cut], part[cut:].lstrip()], sizes)
         elif size:
             yield part, size

@@ -49,7 +49,7 @@ def read_corpus(
         raise InputError(
             f"Give either tables or text files, not both. “{plain[0].name}” is a text file."
         )
-    parts, guesses = [], []
+    tables, choices, parts = [], [], []
     for file in files:
         with _blaming(file, len(files) > 1):
             table = _table(file, options, [*text, title or "", identifier or ""])
@@ -59,8 +59,9 @@ def read_corpus(
                 )
             chosen = columns.choose(table, title, text, identifier)
             parts.append(_documents(table, chosen))
-            guesses.append((table, chosen))
-    return _appended(parts, guesses, texts_guessed=not text)
+            tables.append(table)
+            choices.append(chosen)
+    return _appended(parts, tables, choices, texts_guessed=not text)
 
 
 def outline(source: Source, options: FileOptions) -> tuple[list[str], tuple[str, ...]]:
@@ -130,7 +131,10 @@ def _documents(table: Table, chosen: Columns) -> pd.DataFrame:
 
 
 def _appended(
-    parts: Sequence[pd.DataFrame], guesses: Sequence[tuple[Table, Columns]], texts_guessed: bool
+    parts: Sequence[pd.DataFrame],
+    tables: Sequence[Table],
+    choices: Sequence[Columns],
+    texts_guessed: bool,
 ) -> Corpus:
     """Exports may overlap. A document with the identifier and text of an earlier file's is it."""
     rows = pd.concat([part.assign(file=n) for n, part in enumerate(parts, 1)], ignore_index=True)
@@ -140,8 +144,8 @@ def _appended(
     places = "row " + rows.row.astype("str")
     if len(parts) > 1:
         places += " of file " + rows.file.astype("str")
-    notes = [note for table, _ in guesses for note in table.notes]
-    texts = tuple(dict.fromkeys(name for _, chosen in guesses for name in chosen.texts))
+    notes = [note for table in tables for note in table.notes]
+    texts = tuple(dict.fromkeys(name for chosen in choices for name in chosen.texts))
     if texts_guessed:
         notes += [f"The texts were taken from “{n}”." for n in texts if not columns.holds_text(n)]
     if again.any():
@@ -151,19 +155,19 @@ def _appended(
         rows.text.tolist(),
         places.tolist(),
         ids=rows.id.tolist() if (rows.id != "").any() else [],
-        columns=list(dict.fromkeys(name for table, _ in guesses for name in table.names)),
-        sheets=guesses[0][0].sheets,
+        columns=list(dict.fromkeys(name for table in tables for name in table.names)),
+        sheets=tables[0].sheets,
         notes=tuple(dict.fromkeys(notes)),
-        title_column=next((chosen.title for _, chosen in guesses if chosen.title), None),
+        title_column=next((chosen.title for chosen in choices if chosen.title), None),
         text_columns=texts,
-        id_column=next((chosen.identifier for _, chosen in guesses if chosen.identifier), None),
+        id_column=next((chosen.identifier for chosen in choices if chosen.identifier), None),
     )
 
 
 def _from_text_files(files: Sequence[Entry], encoding: str | None) -> Corpus:
     ordered, texts = sorted(files, key=lambda file: PurePath(file.name)), []
     for file in ordered:
-        with _blaming(file, True):
+        with _blaming(file, one_of_several=True):
             texts.append(markup.from_file(tidy(decode(file.read(), encoding))))
     return Corpus.of([tidy(PurePath(file.name).stem) for file in ordered], texts)
 

@@ -19,7 +19,7 @@ _LETTER = rf"[[\p{{L}}\p{{N}}_]--{_UNSPACED}]"
 _JOINERS = "\u00ad\u200c\u200d\ufe0f"
 _ENDINGS = "(?i:t|re|ve|ll|d|m|s)"
 _RUN = regex.compile(
-    rf"(?V1)({_UNSPACED}[{_UNSPACED}\p{{M}}]*)|{_LETTER}[{_LETTER}\p{{M}}{_JOINERS}]*"
+    rf"(?V1)(?P<unspaced>{_UNSPACED}[{_UNSPACED}\p{{M}}]*)|{_LETTER}[{_LETTER}\p{{M}}{_JOINERS}]*"
 )
 _RUN_AND_ENDING = regex.compile(
     rf"{_RUN.pattern}(?:['’]{_ENDINGS}(?![{_LETTER}\p{{M}}{_JOINERS}]))?"
@@ -34,7 +34,7 @@ _NO_JOINERS = dict.fromkeys(map(ord, _JOINERS))
 def spans(text: str, contractions: bool = True) -> Iterator[tuple[int, int, str]]:
     """Where each term starts and ends in the text, and the term."""
     for run in (_RUN_AND_ENDING if contractions else _RUN).finditer(text):
-        if not run[1]:
+        if not run["unspaced"]:
             yield run.start(), run.end(), _without_possessive(_fold(run[0]).replace("’", "'"))
             continue
         characters = list(_CHARACTER.finditer(text, run.start(), run.end()))
@@ -56,8 +56,10 @@ def length(text: str) -> int:
     total = 0
     for chunk in text.split():
         runs = [] if chunk.isascii() else list(_RUN.finditer(chunk))
-        unspaced = any(run[1] for run in runs)
-        total += sum(len(_CHARACTER.findall(r[0])) if r[1] else 1 for r in runs) if unspaced else 1
+        if any(run["unspaced"] for run in runs):
+            total += sum(len(_CHARACTER.findall(run[0])) if run["unspaced"] else 1 for run in runs)
+        else:
+            total += 1
     return total
 
 

@@ -61,9 +61,8 @@ class WordSpace(Space):
         tallies = corpus.counts if weighting.contractions else corpus.counts_cut_at_apostrophes
         self.weighting, self.terms, counts = weighting, tallies.terms, tallies.matrix
         self.frequency = np.bincount(counts.indices, minlength=counts.shape[1])
-        self.idf = _idf(
-            self.frequency, int(np.count_nonzero(np.diff(counts.indptr))), weighting.idf
-        )
+        documents = int(np.count_nonzero(np.diff(counts.indptr)))  # that have a word
+        self.idf = _idf(self.frequency, documents, weighting.idf)
         if weighting.stop_words:
             self.idf[np.asarray(pc.is_in(self.terms, pa.array(tokens.stop_words())))] = 0
         if not weighting.single_characters:
@@ -83,15 +82,12 @@ class WordSpace(Space):
 
     def pasted(self, text: str) -> Query:
         """Any text, weighted as the corpus is."""
-        counted = Counter(tokens.terms(text := tidy(text), self.weighting.contractions))
-        found = (
-            pc.index_in(pa.array(list(counted), pa.string()), self.terms).fill_null(-1).to_numpy()
-        )
-        known = found >= 0
-        cells = (
-            np.array(list(counted.values()))[known],
-            (np.zeros(known.sum(), np.int32), found[known]),
-        )
+        text = tidy(text)
+        counted = Counter(tokens.terms(text, self.weighting.contractions))
+        places = pc.index_in(pa.array(list(counted), pa.string()), self.terms)
+        known, columns = np.asarray(places.is_valid()), places.drop_null().to_numpy()
+        counts = np.array(list(counted.values()))[known]
+        cells = counts, (np.zeros_like(columns), columns)
         vector = self._weighted(Matrix(cells, shape=(1, len(self.terms))))
         if not vector.nnz:
             raise InputError("The corpus knows no word of that text, so nothing is near it.")
