@@ -1,7 +1,5 @@
-"""Altair charts of document lengths, and texts with their shared words or passages marked."""
+"""Altair charts of documents' lengths."""
 
-import html
-from collections.abc import Sequence
 from typing import Any
 
 import altair as alt
@@ -11,11 +9,9 @@ import pandas as pd
 from similarity.charts.theme import COLOUR, NAME, NEUTRAL, QUERY, SYMBOL
 from similarity.documents.lengths import LengthView
 from similarity.documents.neighbours import Ranked
-from similarity.documents.pairs import marked, marked_passages
 from similarity.vectors import Metric
 
 MOST_DOTS = 2000
-MOST_TEXT = 30_000  # characters
 
 
 def histogram(view: LengthView, metric: Metric) -> Any:
@@ -117,26 +113,3 @@ def scatter(ranked: Ranked, metric: Metric, top: int) -> Any:
             tooltip=["title", "words", alt.Tooltip("distance:Q", format=".4f")],
         )
     )
-
-
-def highlighted(text: str, words: pd.DataFrame) -> str:
-    """HTML in which a word is the darker, the more it adds to the cosine."""
-    weights = dict(zip(words.word, words.contribution / words.contribution.max(), strict=True))
-    return _shown(marked(text[:MOST_TEXT], weights), len(text))
-
-
-def with_passages(text: str, passages: Sequence[str]) -> str:
-    """HTML in which those passages are marked, the first most strongly."""
-    return _shown(marked_passages(text[:MOST_TEXT], passages), len(text))
-
-
-def _shown(pieces: Sequence[tuple[str, float]], length: int) -> str:
-    markup = "".join(_mark(html.escape(piece), weight) for piece, weight in pieces)
-    if length > MOST_TEXT:
-        markup += f" … [{length - MOST_TEXT:,} more characters]"
-    return f'<div dir="auto" style="white-space:pre-wrap;font-size:.9rem">{markup}</div>'
-
-
-def _mark(markup: str, weight: float) -> str:
-    tint = f"{COLOUR['cosine']}{round(50 + 130 * weight):02x}"
-    return f'<mark style="color:inherit;background:{tint}">{markup}</mark>' if weight else markup

@@ -3,6 +3,9 @@
 import html
 import textwrap
 
+from similarity.vectors import Metric
+
+LEFT_TO_RIGHT: tuple[Metric, ...] = ("euclidean", "cosine")
 COLOUR = {"cosine": "#2B8AD1", "euclidean": "#DD7514"}
 SYMBOL = {"cosine": "circle", "euclidean": "diamond"}
 DASH = {"cosine": "solid", "euclidean": "dash"}

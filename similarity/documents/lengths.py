@@ -1,4 +1,4 @@
-"""How a metric's neighbours compare in length with the corpus: for one query, and for all."""
+"""How one query's neighbours, under each metric, compare in length with the corpus."""
 
 from dataclasses import dataclass
 
@@ -6,11 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from similarity.documents.neighbours import nearest_rows
-from similarity.documents.space import Space
-from similarity.vectors import METRICS, Index, Metric
+from similarity.vectors import Metric
 
-AUDIT_SAMPLE = 2000
 Lengths = NDArray[np.int64]
 
 
@@ -29,10 +26,8 @@ class LengthView:
 
     def histogram(self, bins: int = 24) -> pd.DataFrame:
         """`group, start, end, share` on shared bins, which grow by a ratio: lengths are skewed."""
-        low, high = (
-            max(min(self.corpus.min(), self.query), 1),
-            max(self.corpus.max(), self.query) + 1,
-        )
+        low = max(min(self.corpus.min(), self.query), 1)
+        high = max(self.corpus.max(), self.query) + 1
         edges = np.unique(np.geomspace(low, high, bins + 1).round())
         groups = [("corpus", self.corpus), *self.neighbours.items()]
         parts = [
@@ -49,7 +44,8 @@ class LengthView:
         return pd.concat(parts, ignore_index=True)
 
     def sentence(self) -> str:
-        by_angle, by_distance = (self.neighbours[metric].mean() for metric in METRICS)
+        by_angle = self.neighbours["cosine"].mean()
+        by_distance = self.neighbours["euclidean"].mean()
         lengths = (
             f"The query has {self.query:,} words and the corpus averages {self.corpus.mean():,.0f}."
         )
@@ -64,37 +60,3 @@ class LengthView:
         if by_angle < 0.8 * by_distance:
             return f"{facts}: here it is cosine, which ignores length, that picks the shorter ones."
         return f"{facts}: here length hardly separates the two metrics."
-
-
-@dataclass(frozen=True, eq=False)
-class Audit:
-    documents: int  # how many were audited
-    sampled: bool
-    median_words: float  # of those documents, not of their neighbours
-    summary: pd.DataFrame  # by metric: median_words, shorter_than_query, never_retrieved
-    hubs: dict[Metric, pd.DataFrame]  # title, lists, words
-
-
-def audit(space: Space, top: int = 10) -> Audit:
-    """Look at every document's list. A large corpus is stood in for by a seeded sample of it."""
-    count = len(space.titles)
-    rows = np.sort(np.random.default_rng(0).permutation(count)[:AUDIT_SAMPLE])
-    index, words = Index(space.vectors[rows]), space.words[rows]
-    summary, hubs = {}, {}
-    for metric in METRICS:
-        found = nearest_rows(index, metric, space.normalised, top).indices
-        query, neighbour = np.nonzero(found >= 0)[0], found[found >= 0]
-        lists = np.bincount(neighbour, minlength=len(rows))
-        summary[metric] = {
-            "median_words": pd.Series(words[neighbour]).median(),
-            "shorter_than_query": pd.Series(words[neighbour] < words[query]).mean(),
-            "never_retrieved": (lists == 0).mean(),
-        }
-        biggest = np.argsort(-lists, kind="stable")[:5]
-        titles = [space.titles[row] for row in rows[biggest]]
-        hubs[metric] = pd.DataFrame(
-            {"title": titles, "lists": lists[biggest], "words": words[biggest]}
-        )
-    return Audit(
-        len(rows), len(rows) < count, float(np.median(words)), pd.DataFrame(summary).T, hubs
-    )

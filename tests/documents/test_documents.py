@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,11 +10,11 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics.pairwise import cosine_similarity
 
 from similarity import InputError, euclidean, samples
-from similarity.charts.documents import highlighted
-from similarity.documents import counts, duplicates, lengths, tokens
+from similarity.charts import marked_text
+from similarity.documents import audit, counts, duplicates, lengths, tokens
 from similarity.documents.corpus import Corpus
 from similarity.documents.neighbours import all_neighbours, rank
-from similarity.documents.pairs import explain, marked
+from similarity.documents.pairs import explain
 from similarity.documents.reading import read_corpus
 from similarity.documents.words import Weighting, WordSpace
 from similarity.vectors import METRICS
@@ -152,13 +154,11 @@ def test_explanations_add_up(texts):
 
 
 def test_marked_text_stays_text():
-    assert marked("Tea, 绿茶!", {"tea": 1, "绿茶": 0.5}) == [
-        ("Tea", 1),
-        (", ", 0),
-        ("绿茶", 0.5),
-        ("!", 0),
-    ]
-    markup = highlighted("<img src=x> tea", pd.DataFrame({"word": ["img"], "contribution": [1.0]}))
+    words = pd.DataFrame({"word": ["img", "tea", "绿茶"], "contribution": [1, 1, 0.5]})
+    markup = marked_text.with_words("Tea, 绿茶!", words)
+    marks = re.findall(r'(..)">([^<]+)</mark>([^<]+)', markup)  # opacity, word, what follows
+    assert marks == [("b4", "Tea", ", "), ("73", "绿茶", "!")]
+    markup = marked_text.with_words("<img src=x> tea", words)
     assert "<img" not in markup and "&lt;<mark" in markup
 
 
@@ -193,11 +193,11 @@ def test_near_duplicates_equal_brute_force(texts, threshold):
 
 def test_the_audit_by_hand(monkeypatch):
     space = space_of("a", "a b b b", "a c c c c", "a d d d d d")
-    found = lengths.audit(space, 1)
+    found = audit.audit(space, 1)
     assert found.summary.loc["euclidean"].tolist() == [1, 0.75, 0.5]
     assert found.hubs["euclidean"].iloc[0].tolist() == ["0", 3, 1] and not found.sampled
-    monkeypatch.setattr(lengths, "AUDIT_SAMPLE", 3)
-    assert (lengths.audit(space, 1).documents, lengths.audit(space, 1).sampled) == (3, True)
+    monkeypatch.setattr(audit, "SAMPLE", 3)
+    assert (audit.audit(space, 1).documents, audit.audit(space, 1).sampled) == (3, True)
 
 
 def test_histograms_share_bins_and_the_sentence_follows_the_data():

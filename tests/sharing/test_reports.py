@@ -2,9 +2,9 @@
 
 import pytest
 
+from similarity.documents.audit import audit
 from similarity.documents.corpus import Corpus
 from similarity.documents.duplicates import near_duplicates
-from similarity.documents.lengths import audit
 from similarity.documents.neighbours import all_neighbours, rank
 from similarity.documents.themes import ThemeFinder
 from similarity.documents.words import WordSpace

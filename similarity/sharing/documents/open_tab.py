@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from similarity.documents.lengths import Audit
+from similarity.documents.audit import Audit
 from similarity.documents.meaning import MeaningSpace
 from similarity.documents.neighbours import Ranked
 from similarity.documents.pairs import explain

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from similarity.charts import listing
+from similarity.charts.theme import LEFT_TO_RIGHT
 from similarity.ui.documents import why_alike
 from similarity.ui.documents.search import Search, Tables
-from similarity.vectors import METRICS
 
 
 def show(search: Search) -> None:
@@ -21,7 +21,7 @@ def side_by_side(tables: Tables) -> None:
         f"**The two lists share {len(both)} of {longest} "
         f"documents{', in the same order' if same else ''}.** Those in both are underlined."
     )
-    for column, metric in zip(st.columns(2, gap="large"), METRICS[::-1], strict=True):
+    for column, metric in zip(st.columns(2, gap="large"), LEFT_TO_RIGHT, strict=True):
         with column:
             table = tables[metric].assign(both=tables[metric].title.isin(both))
             st.html(listing.neighbours(table, metric))

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from similarity.charts.theme import NAME
+from similarity.charts.theme import LEFT_TO_RIGHT, NAME
 from similarity.documents import model
 from similarity.documents.space import MATCHES, Query
 from similarity.documents.words import FORMULAS
@@ -60,7 +60,7 @@ def show(page: Page[DocumentsView]) -> Search:
 def metric_toggle(page: Page[DocumentsView], default: Metric, **look: Any) -> Metric:
     binding = page.bind_choice("metric", METRICS, default)
     st.segmented_control(
-        "Metric", METRICS[::-1], format_func=NAME.__getitem__, required=True, **look, **binding
+        "Metric", LEFT_TO_RIGHT, format_func=NAME.__getitem__, required=True, **look, **binding
     )
     return page.view.metric or default
 

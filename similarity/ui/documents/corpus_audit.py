@@ -3,11 +3,10 @@
 import streamlit as st
 
 from similarity.charts import listing
-from similarity.charts.theme import NAME
-from similarity.documents.lengths import Audit, audit
+from similarity.charts.theme import LEFT_TO_RIGHT, NAME
+from similarity.documents.audit import Audit, audit
 from similarity.ui.documents.search import Search
 from similarity.ui.state import session
-from similarity.vectors import METRICS
 
 
 def audited(search: Search) -> Audit:
@@ -29,7 +28,7 @@ def show(search: Search) -> None:
         f"The median document has {found.median_words:,.0f} words, so a metric with no bias would "
         "find neighbours of about that length, and half of them shorter than their query."
     )
-    for column, metric in zip(st.columns(2, gap="medium"), METRICS[::-1], strict=True):
+    for column, metric in zip(st.columns(2, gap="medium"), LEFT_TO_RIGHT, strict=True):
         figures = found.summary.loc[metric]
         with column.container(border=True):
             st.write(f"**{NAME[metric]}**")

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from similarity.charts import documents as charts
+from similarity.charts.theme import LEFT_TO_RIGHT
 from similarity.ui.documents.search import Search
-from similarity.vectors import METRICS
 
 
 def show(search: Search) -> None:
@@ -17,7 +17,7 @@ def show(search: Search) -> None:
             "Turn on **Normalise** to take length out."
         )
     )
-    for column, metric in zip(st.columns(2, gap="medium"), METRICS[::-1], strict=True):
+    for column, metric in zip(st.columns(2, gap="medium"), LEFT_TO_RIGHT, strict=True):
         column.altair_chart(charts.scatter(search.ranked[metric], metric, search.top))
     if len(search.data.space.titles) > charts.MOST_DOTS:
         st.caption(

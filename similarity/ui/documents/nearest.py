@@ -4,11 +4,11 @@ import streamlit as st
 
 from similarity.charts import documents as charts
 from similarity.charts import listing
+from similarity.charts.theme import LEFT_TO_RIGHT
 from similarity.documents import boilerplate
 from similarity.documents.lengths import LengthView
 from similarity.ui.documents.search import Search
 from similarity.ui.widgets import results, text
-from similarity.vectors import METRICS
 
 
 def show(search: Search) -> None:
@@ -33,5 +33,5 @@ def show(search: Search) -> None:
 def histograms(lengths: LengthView) -> None:
     st.subheader("The two agree" if lengths.agree else "Why the two disagree", anchor=False)
     st.write(lengths.sentence())
-    for column, metric in zip(st.columns(2, gap="medium"), METRICS[::-1], strict=True):
+    for column, metric in zip(st.columns(2, gap="medium"), LEFT_TO_RIGHT, strict=True):
         column.altair_chart(charts.histogram(lengths, metric))

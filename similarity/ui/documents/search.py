@@ -73,6 +73,7 @@ class Search:
 
 
 def chosen_title(page: Page[DocumentsView], field: str, data: Data, default: str) -> str:
+    """A link that was sent may name one of the sample's documents by an earlier title."""
     if page.view.data == "addresses" and page.view.value(field) in samples.ADDRESSES_RETITLED:
         return samples.ADDRESSES_RETITLED[page.view.value(field)]
     return page.choice(field, data.titles.labels, default)

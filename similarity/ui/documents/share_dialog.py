@@ -20,7 +20,8 @@ def show(search: Search) -> None:
     if search.query.row is None:
         st.info("A pasted text is never shared. Clear it to share the view of a document.")
         return
-    form, numbered, with_text, with_ids, with_words = None, False, True, True, True
+    form, numbered = None, False
+    with_text = with_words = with_ids = True  # a sample has nothing to withhold
     if search.view.uploaded:
         form = publishing.form(search.page, "documents")
         _preview(search, tab)
@@ -81,7 +82,7 @@ def _open_tab(search: Search, tab: str, with_words: bool) -> OpenTab:
         case "why":
             return open_tab.why(search.ranked, search.query, why_alike.chosen(search), with_words)
         case "themes":
-            return open_tab.themes(themes.found(search)[1].summary(), with_words)
+            return open_tab.themes(themes.find(search).themes.summary(), with_words)
         case "duplicates":
             return open_tab.duplicates(*near_duplicates.found(search))
         case "length":

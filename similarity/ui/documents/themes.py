@@ -1,5 +1,8 @@
 """The Themes tab: what the documents are about, and a map of them."""
 
+from collections.abc import Hashable
+from dataclasses import dataclass
+
 import streamlit as st
 
 from similarity.charts import listing, theme_map
@@ -16,19 +19,28 @@ LISTED_WHOLE = 8  # themes; more scroll
 BYTES_PER_WORD = 200
 
 
-def found(search: Search) -> tuple[ThemeFinder, Themes, int]:
-    """With the number of themes that was asked for."""
+@dataclass(frozen=True, eq=False)
+class Found:
+    key: Hashable  # changes whenever the finder does
+    finder: ThemeFinder
+    count: int  # of themes that were asked for
+    themes: Themes
+
+
+def find(search: Search) -> Found:
     space, settings = search.data.space, search.view.settings
-    key = search.data.key, settings.keep_boilerplate
+    keep = settings.keep_boilerplate
+    key = search.data.key, keep
     with st.spinner("Finding themes…"), memory.room(int(space.words.sum()) * BYTES_PER_WORD):
-        finder = session.remember("theme finder", key, lambda: ThemeFinder(space, key[1]))
+        finder = session.remember("theme finder", key, lambda: ThemeFinder(space, keep))
         count = min(settings.themes or finder.suggested, finder.most)
-        return finder, session.remember("themes", (key, count), lambda: finder.themes(count)), count
+        themes = session.remember("themes", (key, count), lambda: finder.themes(count))
+    return Found(key, finder, count, themes)
 
 
 def show(search: Search) -> None:
-    space, key = search.data.space, (search.data.key, search.view.settings.keep_boilerplate)
-    finder, themes, count = found(search)
+    space, found = search.data.space, find(search)
+    finder, count, themes = found.finder, found.count, found.themes
     summary = space.with_excerpts(themes.summary())
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -49,15 +61,7 @@ def show(search: Search) -> None:
         st.caption(text.literal(" ".join(notes)))
     with right:
         chosen = _pick(search, themes)
-        with st.spinner("Drawing the map…"):
-            layout = session.remember("layout", key, lambda: Layout.of(finder.points))
-        near = search.ranked[search.metric].rows(search.top)
-        shown = dots(layout, finder, themes, search.query, near)
-        dark = st.context.theme.type == "dark"
-        ink, paper = ("#FAFAFA", "#181816") if dark else ("#31333F", "#FFFFFF")
-        st.altair_chart(theme_map.figure(shown, chosen, ink, paper))
-        sample = f" It shows {len(shown):,} of them." if len(shown) < len(finder.points) else ""
-        st.caption(f"Documents that are alike lie close, but distances are approximate.{sample}")
+        _map(search, found, chosen)
         _examples(search, themes, chosen)
 
 
@@ -74,12 +78,26 @@ def _pick(search: Search, themes: Themes) -> int | None:
     return chosen
 
 
+def _map(search: Search, found: Found, chosen: int | None) -> None:
+    finder = found.finder
+    with st.spinner("Drawing the map…"):
+        layout = session.remember("layout", found.key, lambda: Layout.of(finder.points))
+    near = search.ranked[search.metric].rows(search.top)
+    shown = dots(layout, finder, found.themes, search.query, near)
+    dark = st.context.theme.type == "dark"
+    ink, paper = ("#FAFAFA", "#181816") if dark else ("#31333F", "#FFFFFF")
+    st.altair_chart(theme_map.figure(shown, chosen, ink, paper))
+    sample = f" It shows {len(shown):,} of them." if len(shown) < len(finder.points) else ""
+    st.caption(f"Documents that are alike lie close, but distances are approximate.{sample}")
+
+
 def _examples(search: Search, themes: Themes, chosen: int | None) -> None:
     """Of the chosen theme, or else of the query's."""
     if chosen is None and search.query.row is None:
         return
     number = themes.numbers[search.query.row] if chosen is None else chosen
-    members = themes.table().loc[lambda table: table.theme == number].head(EXAMPLES)
+    table = themes.table()
+    members = table[table.theme == number].head(EXAMPLES)
     whose = "the query's theme, " if chosen is None else ""
     heading = f"Typical of {whose}“{themes.names[number]}”" if number else "Some with no theme"
     st.html(listing.documents(themes.space.with_excerpts(members), heading))

@@ -3,9 +3,8 @@
 import streamlit as st
 from scipy import sparse
 
-from similarity.charts import documents as charts
-from similarity.charts import listing
-from similarity.charts.theme import NAME
+from similarity.charts import listing, marked_text
+from similarity.charts.theme import LEFT_TO_RIGHT, NAME
 from similarity.documents.meaning import MeaningSpace
 from similarity.documents.pairs import explain
 from similarity.documents.space import Query
@@ -13,7 +12,7 @@ from similarity.documents.words import WordSpace
 from similarity.ui.documents.search import Search, chosen_title
 from similarity.ui.geometry import angle
 from similarity.ui.state import session
-from similarity.vectors import METRICS, Metric
+from similarity.vectors import Metric
 
 MARKED, LISTED = 30, 100  # words
 SHORT = 150  # words; a longer text scrolls
@@ -30,8 +29,9 @@ def show(search: Search) -> None:
 def chosen(search: Search) -> Query:
     """The other document: the nearest, until one is chosen."""
     space = search.data.space
-    nearest = space.titles[next(iter(search.ranked["cosine"].rows(1)), 0)]
-    return space.document(chosen_title(search.page, "other", search.data, nearest))
+    nearest = search.ranked["cosine"].rows(1)
+    default = space.titles[nearest[0] if len(nearest) else 0]
+    return space.document(chosen_title(search.page, "other", search.data, default))
 
 
 def ranks(search: Search, label: str) -> Query:
@@ -39,7 +39,7 @@ def ranks(search: Search, label: str) -> Query:
     page, data, space = search.page, search.data, search.data.space
     other, by_words = chosen(search), space.match == "words"
     title = other.title
-    metrics: tuple[Metric, ...] = METRICS[::-1] if by_words else ("cosine",)
+    metrics: tuple[Metric, ...] = LEFT_TO_RIGHT if by_words else ("cosine",)
     picker, figures = st.columns(2, gap="medium", vertical_alignment="bottom")
     with picker:
         data.titles.pick(label, **page.bind("other", title))
@@ -71,7 +71,7 @@ def _by_words(search: Search, space: WordSpace, other: Query) -> None:
         _see_the_angle(search, other)
     st.caption(f"Up to {MARKED} words are marked, more strongly the more they add.")
     top = pair.words.head(MARKED)
-    _texts({each: charts.highlighted(each.text, top) for each in (search.query, other)})
+    _texts({each: marked_text.with_words(each.text, top) for each in (search.query, other)})
 
 
 def _by_meaning(search: Search, space: MeaningSpace, other: Query) -> None:
@@ -83,8 +83,8 @@ def _by_meaning(search: Search, space: MeaningSpace, other: Query) -> None:
     _see_the_angle(search, other)
     _texts(
         {
-            query: charts.with_passages(query.text, matches["first"].tolist()),
-            other: charts.with_passages(other.text, matches["second"].tolist()),
+            query: marked_text.with_passages(query.text, matches["first"].tolist()),
+            other: marked_text.with_passages(other.text, matches["second"].tolist()),
         }
     )
 
