@@ -24,7 +24,7 @@ from similarity.tables import (
     read_table,
     tidy,
 )
-from similarity.tables.sources import TABLE_ENDINGS
+from similarity.tables.sources import TABLE_ENDINGS, in_folder
 
 TEXT_FILES = (".txt", ".md", ".markdown")
 AS_IT_COMES = FileOptions()
@@ -83,8 +83,7 @@ def files_of(sources: Sources) -> list[Entry]:
 def _inside(source: Source) -> list[Entry]:
     """A folder or a zip stands for its text files, however many, or else for its tables."""
     if isinstance(source, str | Path) and Path(source).is_dir():
-        paths = [p for p in Path(source).rglob("*") if _is_text(p.name) and p.is_file()]
-        texts = [Entry(path.relative_to(source).as_posix(), path) for path in paths]
+        texts = [file for file in in_folder(Path(source)) if _is_text(file.name)]
         if len(texts) > 1:
             return texts
     files = entries(source)

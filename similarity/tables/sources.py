@@ -136,16 +136,22 @@ def file_bytes(source: Source) -> bytes:
     return entry(source).read()
 
 
+def in_folder(folder: Path) -> list[Entry]:
+    """Its files at any depth, however many, but for hidden ones."""
+    paths = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
+    names = sorted(name for name, path in paths.items() if path.is_file() and _visible(name))
+    return [Entry(name, paths[name], found=True) for name in names]
+
+
 def _listed(source: Source) -> list[Entry]:
     if _is_url(source):
         return _download(str(source), folders=True)
     if not (isinstance(source, str | PathLike) and str(source) and Path(source).is_dir()):
         return [entry(source)]
-    paths = {path.relative_to(source).as_posix(): path for path in Path(source).rglob("*")}
-    names = sorted(name for name, path in paths.items() if path.is_file() and _visible(name))
-    if not names:
+    found = in_folder(Path(source))
+    if not found:
         raise InputError(f"The folder {source} holds no file.")
-    return [Entry(name, paths[name], found=True) for name in names]
+    return found
 
 
 def _unzipped(one: Entry) -> list[Entry]:

@@ -111,6 +111,17 @@ def test_a_folder_may_hold_any_number_of_texts(tmp_path, monkeypatch):
         assert read_corpus(sources).titles == ["a", "b", "c"]
 
 
+def test_a_folders_hidden_files_are_no_documents(tmp_path):
+    (tmp_path / ".trash").mkdir()
+    for name in "._a.txt", ".trash/old.md", "~$b.txt":
+        (tmp_path / name).write_text("tea")
+    (tmp_path / "tickets.csv").write_text(TICKETS)
+    assert read_corpus(tmp_path).ids == ["007", "008", "009"]
+    for name in "ab":
+        (tmp_path / f"{name}.txt").write_text("tea")
+    assert read_corpus(tmp_path).titles == ["a", "b"]
+
+
 def test_a_first_row_is_a_header_unless_it_reads_like_the_rest():
     assert len(read_corpus(INPUTS / "documents_no_header.tsv").texts) == 4
     rows = "\n1,The tea was very good\n2,The tea came cold\n"
