@@ -15,13 +15,18 @@ from python_calamine import CalamineWorkbook
 
 from similarity import InputError
 from similarity.cli import main, output
-from similarity.tables import to_xlsx, xlsx
+from similarity.tables import to_csv, to_xlsx, xlsx
 from tests.helpers import EXPORTS
 
 
 def sheets(frame):
     book = openpyxl.load_workbook(io.BytesIO(to_xlsx(frame)))
     return [[list(row) for row in sheet.values] for sheet in book]
+
+
+def test_a_csv_guards_categories_as_text_and_writes_no_large_number_as_zero():
+    frame = pd.DataFrame({"kind": pd.Categorical(["=1+1", "a"]), "n": [float("inf"), 1e40]})
+    assert to_csv(frame).decode("utf-8-sig") == 'kind,n\n"\'=1+1",inf\n"a",1e+40\n'
 
 
 def test_a_workbook_keeps_each_kind_of_value_and_touches_no_disk(monkeypatch):

@@ -43,6 +43,8 @@ def to_xlsx(frame: pd.DataFrame) -> bytes:
 
 
 def _safe(cells: Any) -> Any:
+    if pa.types.is_dictionary(cells.type):
+        cells = cells.dictionary_decode()
     if not (pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type)):
         return cells
     starts = pc.unique(pc.utf8_slice_codeunits(cells, 0, 1)).drop_null().to_pylist()
@@ -50,12 +52,15 @@ def _safe(cells: Any) -> Any:
     return cells if harmless else pc.replace_substring_regex(cells, f"^({FORMULA})", r"'\1")
 
 
+def _rounded(numbers: Any) -> Any:
+    """To six decimals, unless one is too large for that, which the cast would turn into 0."""
+    if pc.any(pc.greater(pc.abs(numbers), 1e31)).as_py():
+        return numbers
+    return numbers.cast(pa.decimal128(38, 6), safe=False)
+
+
 def _encode(batch: Any) -> bytes:
-    fixed = pa.decimal128(38, 6)
-    columns = [
-        c.cast(fixed, safe=False) if pa.types.is_floating(c.type) else _safe(c)
-        for c in batch.columns
-    ]
+    columns = [_rounded(c) if pa.types.is_floating(c.type) else _safe(c) for c in batch.columns]
     sink = io.BytesIO()
     table = pa.table(columns, names=batch.schema.names)
     pyarrow.csv.write_csv(

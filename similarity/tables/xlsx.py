@@ -1,7 +1,7 @@
 """A table as a workbook, in which text stays text and codes keep their leading zeros.
 
-The libraries that write this format take a call for each cell, and either temporary files or some
-150 bytes a cell. Here Arrow makes the rows' XML a column at a time, and nothing touches the disk.
+The libraries that write this format, in Python or in Rust, take either temporary files or 150 bytes
+a cell and more. Here Arrow makes the rows' XML a column at a time, and nothing touches the disk.
 """
 
 import re
@@ -117,8 +117,10 @@ def _as_code(match: re.Match[str]) -> str:
 
 
 def _joined(*parts: Any) -> Any:
-    texts = [pa.scalar(p, _TEXT) if isinstance(p, str) else p.cast(_TEXT) for p in (*parts, "")]
-    return pc.binary_join_element_wise(*texts)
+    """Texts and columns, end to end in each row. A row with a null in it is null."""
+    texts = [pa.scalar(p, _TEXT) if isinstance(p, str) else p.cast(_TEXT) for p in parts]
+    separator = pa.scalar("", _TEXT)
+    return pc.binary_join_element_wise(*texts, separator)
 
 
 def _description(count: int) -> dict[str, str]:
