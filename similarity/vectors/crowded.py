@@ -15,6 +15,7 @@ from similarity.vectors.rows import Rows, unit_rows
 
 CROWDED = 1 / 6  # of the rows; a column with fewer is quicker to walk
 WORTH_IT = 50  # times the work that it takes to have the kernel load
+QUICKER = 10  # roughly, than the kernel alone; it sizes the threads' chunks
 BLOCK = 8_000_000  # rough scores that a thread holds at a time
 
 
@@ -50,7 +51,7 @@ def by_cosine(
             kernel.by_rough_cosine(queries[block], own, *rough_parts, *exact_parts, *found)
 
     with threadpool_limits(1, "blas"):  # each core has a thread already
-        jobs.run(search, rows.work[queries] / 10, progress)
+        jobs.run(search, rows.work[queries] / QUICKER, progress)
 
 
 def _crowded(rows: Rows) -> NDArray[np.bool_]:

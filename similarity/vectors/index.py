@@ -20,6 +20,7 @@ from similarity.vectors.ranking import (
 from similarity.vectors.rows import Matrix, Rows, as_matrix, sum_squares, with_values
 
 PLAIN = Ranking()
+HIGHEST_EXPONENT = 480  # binary, of a scaled value; sums of such squares do not overflow
 
 
 class Index:
@@ -49,22 +50,8 @@ class Index:
         out = Neighbours(np.full((len(queries), k), -1), np.zeros((len(queries), k)))
         is_dense = ranking is PLAIN and dense.suits(self.rows, len(queries))
         if metric == "cosine":
-            if is_dense:
-                dense.search(self._directions, queries, metric, out, progress)
-            elif ranking is PLAIN and crowded.suits(self._directions, queries):
-                crowded.by_cosine(self._directions, queries, out, progress)
-            else:
-                jobs.by_cosine(self._directions, queries, ranking, out, progress)
-            scores = level_ties(out.scores)
-            boost = 1.0 if ranking.boost is None else ranking.boost[out.indices].clip(min=1)
-            return Neighbours(out.indices, scores.clip(-1, boost))
-        points, exponent = self._points
-        if is_dense:
-            dense.search(points, queries, metric, out, progress)
-        else:
-            jobs.by_distance(points, queries, out, progress)
-        distances = np.ldexp(np.sqrt(np.abs(level_ties(out.scores))), exponent)
-        return Neighbours(out.indices, np.where(out.indices < 0, np.inf, distances))
+            return self._by_cosine(queries, ranking, is_dense, out, progress)
+        return self._by_distance(queries, is_dense, out, progress)
 
     def overlaps(
         self,
@@ -93,6 +80,35 @@ class Index:
         """The Euclidean distance from a one-row matrix to every row."""
         return np.sqrt(blocks.squared_distances(self.rows, vector))
 
+    def _by_cosine(
+        self,
+        queries: NDArray[np.intp],
+        ranking: Ranking,
+        is_dense: bool,
+        out: Neighbours,
+        progress: Progress | None,
+    ) -> Neighbours:
+        rows = self._directions
+        if is_dense:
+            dense.search(rows, queries, "cosine", out, progress)
+        elif ranking is PLAIN and crowded.suits(rows, queries):
+            crowded.by_cosine(rows, queries, out, progress)
+        else:
+            jobs.by_cosine(rows, queries, ranking, out, progress)
+        highest = 1.0 if ranking.boost is None else ranking.boost[out.indices].clip(min=1)
+        return Neighbours(out.indices, level_ties(out.scores).clip(-1, highest))
+
+    def _by_distance(
+        self, queries: NDArray[np.intp], is_dense: bool, out: Neighbours, progress: Progress | None
+    ) -> Neighbours:
+        points, exponent = self._points
+        if is_dense:
+            dense.search(points, queries, "euclidean", out, progress)
+        else:
+            jobs.by_distance(points, queries, out, progress)
+        distances = np.ldexp(np.sqrt(np.abs(level_ties(out.scores))), exponent)
+        return Neighbours(out.indices, np.where(out.indices < 0, np.inf, distances))
+
     def _queries(self, rows: ArrayLike | None) -> NDArray[np.intp]:
         queries = np.arange(len(self)) if rows is None else np.asarray(rows)
         wrong = queries.dtype.kind not in "iu" or ((queries < 0) | (queries >= len(self))).any()
@@ -110,15 +126,17 @@ class Index:
 
     @cached_property
     def _directions(self) -> Rows:
+        """The rows, each scaled by its own power of two if need be, which moves no cosine."""
         if self._exponents is None:
             return self.rows
         return self._scaled(np.repeat(self._exponents, np.diff(self.rows.matrix.indptr)))
 
     @cached_property
     def _points(self) -> tuple[Rows, int]:
+        """The rows, all divided by one power of two if need be, and its exponent."""
         if self._exponents is None:
             return self.rows, 0
-        exponent = int(np.frexp(np.abs(self.rows.matrix.data).max())[1]) - 480
+        exponent = int(np.frexp(np.abs(self.rows.matrix.data).max())[1]) - HIGHEST_EXPONENT
         return self._scaled(exponent), exponent
 
     def _scaled(self, exponents: Any) -> Rows:

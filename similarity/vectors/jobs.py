@@ -42,15 +42,17 @@ def by_cosine(
     reach = boost / np.sqrt(np.where(rows.squares > 0, rows.squares, 1))
     same = np.zeros(n, np.int32) if ranking.same is None else ranking.same.astype(np.int32)
     apart = np.array(ranking.apart, np.int32).reshape(-1, n)
-    columns = rows.small_columns if factors.dtype == np.uint32 else None
-    columns = rows.columns if columns is None else columns
+    if factors.dtype == np.uint32 and rows.small_columns is not None:
+        columns = rows.small_columns
+    else:
+        columns = rows.columns
     fixed = (
         unsigned(rows.matrix),
         factors,
         unsigned(columns),
         None if rows.binary else columns.data,
-        (rows.squares, boost, reach.astype(np.float32), rows.work),
-        (unit, float(ranking.damping), ranking.min_shared, same, apart),
+        kernel.PerRow(rows.squares, boost, reach.astype(np.float32), rows.work),
+        kernel.Rules(unit, float(ranking.damping), ranking.min_shared, same, apart),
     )
     run(
         lambda s: kernel.by_cosine(queries[s], *fixed, out.indices[s], out.scores[s]),
@@ -107,11 +109,13 @@ def chunks(work: NDArray[np.float64], size: float) -> list[slice]:
 
 
 def compiles(work: NDArray[np.float64]) -> bool:
+    """Whether rows with this much work each are for the kernel."""
     large = len(work) > 1 and work.sum() + ROW_COST * len(work) >= COMPILE_FROM
     return bool(large) and find_spec("numba") is not None
 
 
 def run(task: Task, work: NDArray[np.float64], progress: Progress | None) -> None:
+    """Call the task with slices of the rows, from several threads."""
     size = min(max(work.sum() / 64, BLOCK), 50 * BLOCK) if compiles(work) else BLOCK
     parts = chunks(work, size)
     if len(parts) == 1:

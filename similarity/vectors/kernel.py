@@ -3,57 +3,45 @@
 Each query row walks its columns and adds into one accumulator per other row, so memory is one
 vector a thread whatever the skew. Indices are unsigned, which spares Numba's wrap-around tests.
 A `None` in place of the values means that they are all 1, and compiles to a loop without them.
+
+The loops are in one file because Numba renews its disk cache only when this file's text changes.
+So a change to what they take from elsewhere (`score`, `snap`, `CLOSE`) needs an edit here too.
 """
 
-from collections.abc import Callable
-from contextlib import suppress
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple
 
-import numba
 import numpy as np
-from llvmlite import ir
-from numba.core import cgutils
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from similarity.vectors import ranking
+from similarity.vectors.compiling import compiled, inner, prefetch
 from similarity.vectors.ranking import CLOSE
 
 Array = NDArray[Any]
-Function = TypeVar("Function", bound=Callable[..., Any])
+Pattern = tuple[Array, Array]  # a sparse matrix's indptr and indices
 AHEAD = 8  # how many columns ahead memory is asked for
 LANES = 32  # running maxima, kept side by side in vector registers
 RUN = 64  # scores that are tested at once
 
 
-def inner(function: Function) -> Function:
-    """Compile a helper that allocates nothing, and so can skip reference counting."""
-    return cast(Function, numba.njit(error_model="numpy", _nrt=False, forceinline=True)(function))
-
-
-def compiled(function: Function) -> Function:
-    jit = numba.njit(nogil=True, error_model="numpy")(function)
-    with suppress(RuntimeError):  # where no folder can be written, each process compiles anew
-        jit.enable_caching()
-    return cast(Function, jit)
-
-
 score, snap = inner(ranking.score), inner(ranking.snap)
 
 
-def _prefetch(_context: Any, array: Any, index: Any) -> Any:
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        data = context.make_array(array)(context, builder, arguments[0]).data
-        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
-        word = ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
-        call = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(call, [address, word(0), word(3), word(1)])
-
-    return numba.void(array, index), generate
+class PerRow(NamedTuple):
+    squares: Array
+    boost: Array
+    reach: Array  # boost / length, in float32: what turns a dot product into a rough score
+    work: Array
 
 
-prefetch = intrinsic(_prefetch)
+class Rules(NamedTuple):
+    """A `Ranking`'s, and the unit that dot products are counted in."""
+
+    unit: float
+    damping: float
+    min_shared: int
+    same: Array
+    apart: Array
 
 
 @inner
@@ -75,9 +63,9 @@ def _fetch_ahead(
 @inner
 def _accumulate(
     i: int,
-    by_row: tuple[Array, Array],
+    by_row: Pattern,
     factors: Array | None,
-    by_column: tuple[Array, Array],
+    by_column: Pattern,
     values: Array | None,
     sums: Array,
     touched: Array | None,
@@ -117,7 +105,10 @@ def _offer(j: int, value: float, indices: Array, scores: Array) -> None:
 def _estimate(
     others: Array | None, sums: Array, reach: Array, lag: float, rough: Array, dots: Array
 ) -> None:
-    """Move the sums of `others` (None: of every row) to `dots`, and score them in float32."""
+    """Move the sums of `others` (None: of every row) to `dots`, and score them in float32.
+
+    `lag` is the damping, in the unit of the sums.
+    """
     for p in range(len(rough)):
         j = np.uint64(p) if others is None else np.uint64(others[p])
         dots[p] = sums[j]
@@ -153,16 +144,18 @@ def _next_reaching(rough: Array, start: int, bar: np.float32) -> int:
 def _select(
     i: int,
     others: Array,
-    found: tuple[Array, Array, Array],
-    per_row: tuple[Array, Array, Array, Array],
-    limits: tuple[float, float, int, Array, Array],
+    rough: Array,
+    dots: Array,
+    shared: Array,
+    per_row: PerRow,
+    rules: Rules,
     indices: Array,
     scores: Array,
     floor: float,
 ) -> None:
     """Fill row i's list from those of `others` whose rough score reaches the floor."""
-    (rough, dots, shared), (squares, boost, _, _) = found, per_row
-    unit, damping, min_shared, same, apart = limits
+    squares, boost = per_row.squares, per_row.boost
+    unit, damping, min_shared, same, apart = rules
     bar, p = _below(floor), -1
     while True:
         p = _next_reaching(rough, p + 1, bar)
@@ -186,6 +179,7 @@ def _floor(rough: Array, lanes: Array, k: int) -> float:
     """A value that k + 1 rough scores reach, and few others: found with no branch per score."""
     if len(rough) < LANES or k >= LANES:
         return -np.inf
+    # Positive floats are in the order of their bits, and integer maxima can be vectorised.
     bits, best = rough.view(np.int32), lanes.view(np.int32)
     best[:] = 0
     for start in range(0, len(bits) - LANES + 1, LANES):
@@ -203,50 +197,59 @@ def _floor(rough: Array, lanes: Array, k: int) -> float:
 @compiled
 def by_cosine(
     queries: Array,
-    by_row: tuple[Array, Array],
+    by_row: Pattern,
     factors: Array,
-    by_column: tuple[Array, Array],
+    by_column: Pattern,
     values: Array | None,
-    per_row: tuple[Array, Array, Array, Array],
-    limits: tuple[float, float, int, Array, Array],
+    per_row: PerRow,
+    rules: Rules,
     indices: Array,
     scores: Array,
 ) -> None:
     """`factors` are the rows' weighted values in multiples of a unit, in the accumulator's type."""
-    (_, _, reach, work), (unit, damping, min_shared, same, apart) = per_row, limits
-    n = len(work)
+    n, reach, lag = len(per_row.work), per_row.reach, rules.damping / rules.unit
     sums, dots = np.zeros(n, factors.dtype), np.empty(n, factors.dtype)
     shared = np.zeros(n, np.uint32)
     touched, everyone = np.empty(n + 1, np.uint32), np.arange(n).astype(np.uint32)
     rough, lanes = np.empty(n, np.float32), np.empty(LANES, np.float32)
-    filtered = min_shared > 1 or len(apart) > 0 or same.any()
+    filtered = rules.min_shared > 1 or len(rules.apart) > 0 or rules.same.any()
     for place in range(len(queries)):
         i = queries[place]
-        if work[i] > n / 4:  # scanning every row is cheaper than listing the ones touched
+        if per_row.work[i] > n / 4:  # scanning every row is cheaper than listing the ones touched
             _accumulate(i, by_row, factors, by_column, values, sums, None)
             count, others = n, everyone
-            _estimate(None, sums, reach, damping / unit, rough, dots)
+            _estimate(None, sums, reach, lag, rough, dots)
         else:
             count = _accumulate(i, by_row, factors, by_column, values, sums, touched)
             others = touched
-            _estimate(others, sums, reach, damping / unit, rough[:count], dots)
-        if min_shared > 1:
+            _estimate(others, sums, reach, lag, rough[:count], dots)
+        if rules.min_shared > 1:
             shared[:] = 0
             _accumulate(i, by_row, None, by_column, None, shared, None)
         floor = -np.inf if filtered else _floor(rough[:count], lanes, indices.shape[1])
-        found = (rough[:count], dots, shared)
-        _select(i, others, found, per_row, limits, indices[place], scores[place], floor)
+        _select(
+            i,
+            others,
+            rough[:count],
+            dots,
+            shared,
+            per_row,
+            rules,
+            indices[place],
+            scores[place],
+            floor,
+        )
 
 
 @compiled
 def by_rough_cosine(
     queries: Array,
     rough: Array,
-    rest_by_row: tuple[Array, Array],
+    rest_by_row: Pattern,
     rest_factors: Array,
-    rest_by_column: tuple[Array, Array],
+    rest_by_column: Pattern,
     rest_values: Array,
-    by_row: tuple[Array, Array],
+    by_row: Pattern,
     values: Array,
     squares: Array,
     width: int,
@@ -279,14 +282,15 @@ def by_rough_cosine(
 @compiled
 def by_distance(
     queries: Array,
-    by_row: tuple[Array, Array],
+    by_row: Pattern,
     row_values: Array,
-    by_column: tuple[Array, Array],
+    by_column: Pattern,
     values: Array,
     squares: Array,
     indices: Array,
     scores: Array,
 ) -> None:
+    """Scores are minus the squared distances."""
     row_starts, columns = by_row
     sums = np.zeros(len(squares))
     for place, i in enumerate(queries):
@@ -323,14 +327,15 @@ def _gap(mine: Array, a: Array, theirs: Array, b: Array) -> float:
 def overlaps(
     queries: Array,
     others: Array,
-    by_row: tuple[Array, Array],
+    by_row: Pattern,
     row_values: Array,
-    by_column: tuple[Array, Array],
+    by_column: Pattern,
     values: Array | None,
     groups: Array,
     weights: Array | None,
     out: tuple[Array, ...],
 ) -> None:
+    """`out` has the arrays of an `Overlaps`, in its order."""
     (row_starts, columns), (starts, members) = by_row, by_column
     shared, distinct, dot, largest, weight = out
     slots = np.zeros(len(row_starts), np.uint32)  # 1 + each row's place in the query's list

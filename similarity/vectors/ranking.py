@@ -1,4 +1,7 @@
-"""What "best" means: the score, the tie rule, and the shape of an answer."""
+"""What "best" means: the score, the tie rule, and the shape of an answer.
+
+`score`, `snap` and `CLOSE` are compiled into kernel.py, which says what a change to them needs.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -82,9 +85,9 @@ def best(scores: NDArray[np.float64], ids: NDArray[Any], k: int) -> NDArray[np.i
     if k < 1:
         raise InputError(f"Expected a list length of 1 or more, got {k}.")
     keys = snap(scores)
-    kept = np.flatnonzero(keys >= np.partition(keys, -k)[-k]) if len(keys) > k else None
-    if kept is None:
+    if len(keys) <= k:
         return np.lexsort((ids, -keys))
+    kept = np.flatnonzero(keys >= np.partition(keys, -k)[-k])
     return kept[np.lexsort((ids[kept], -keys[kept]))[:k]]
 
 
@@ -111,5 +114,5 @@ def level_ties(scores: NDArray[np.float64]) -> NDArray[np.float64]:
     keys = snap(scores)
     starts = np.ones(scores.shape, dtype=bool)
     starts[:, 1:] = keys[:, 1:] != keys[:, :-1]
-    first = np.maximum.accumulate(starts * np.arange(scores.shape[1]), axis=1)
+    first = np.maximum.accumulate(np.where(starts, np.arange(scores.shape[1]), 0), axis=1)
     return np.take_along_axis(scores, first, axis=1)
