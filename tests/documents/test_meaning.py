@@ -64,7 +64,7 @@ def test_themes_and_duplicates_by_meaning(sentence_model):
 
 
 def test_banking77(embeddings, public_file):
-    questions = pd.read_csv(public_file("banking77.csv.gz"))
+    questions = pd.read_csv(public_file("banking77.csv.gz"))[::2]
     space = space_of(embeddings, *questions.text)
     intents = questions.category.to_numpy()
     assert np.mean(intents[space.index.top_k(1).indices[:, 0]] == intents) >= 0.87

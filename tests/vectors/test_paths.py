@@ -31,12 +31,17 @@ def path(request):
         yield request.param
 
 
+def on_paths(*names):
+    """For what the other paths never handle."""
+    return pytest.mark.parametrize("path", names, indirect=True)
+
+
 def assert_best(found, scores, allowed, sign=1):
     """Against a full table of scores, by sorting each row of it."""
     k = found.indices.shape[1]
     for i, row in enumerate(scores):
-        others = [j for j in range(len(row)) if j != i and allowed[i, j]]
-        expected = sorted(others, key=lambda j, row=row: (-sign * round(row[j], 10), j))[:k]
+        others = np.flatnonzero(allowed[i] & (np.arange(len(row)) != i))
+        expected = others[np.argsort(-sign * row[others].round(10), kind="stable")][:k].tolist()
         assert found.indices[i].tolist() == expected + [-1] * (k - len(expected))
         assert found.scores[i, : len(expected)] == pytest.approx(row[expected], abs=1e-13)
 
@@ -52,10 +57,9 @@ def test_distance_equals_brute_force(matrix, k):
     assert_best(top_k(sparse.csc_matrix(matrix), k, "euclidean"), distances, distances >= 0, -1)
 
 
+@on_paths("numba")
 @pytest.mark.parametrize("k", [1, 10, 40])
-def test_crowded_columns_give_the_kernels_own_answer(k, path, monkeypatch):
-    if path != "numba":
-        pytest.skip("only the compiled kernel has this path")
+def test_crowded_columns_give_the_kernels_own_answer(k, monkeypatch):
     random = np.random.default_rng(k)
     counts = random.poisson(3 / np.arange(1, 301), (400, 300))
     texts = counts * np.log(401 / (counts > 0).sum(axis=0).clip(1))
@@ -75,6 +79,7 @@ def test_random_rows_equal_scikit_learn(density):
     assert_best(top_k(matrix, 10), cosine_similarity(matrix), matrix @ matrix.T != 0)
 
 
+@on_paths("scipy", "numba")
 @given(COUNTS, st.booleans(), st.booleans(), st.integers(0, 99))
 def test_damping_and_filters_equal_their_formula(matrix, binary, filtered, seed):
     random, (n, width) = np.random.default_rng(seed), matrix.shape
@@ -91,6 +96,7 @@ def test_damping_and_filters_equal_their_formula(matrix, binary, filtered, seed)
     assert_best(Index(matrix).top_k(4, ranking=ranking), scores, allowed)
 
 
+@on_paths("scipy", "numba")
 @given(COUNTS)
 def test_overlaps_count_columns_and_groups(matrix):
     index, groups = Index(matrix), np.arange(matrix.shape[1], dtype=np.int32) // 2
@@ -151,10 +157,9 @@ def test_one_buyer_of_everything_needs_no_square_array(monkeypatch):
     assert peak < 8000**2 * 8 / 3
 
 
-def test_the_kernel_runs_where_it_cannot_be_cached(path):
+@on_paths("numba")
+def test_the_kernel_runs_where_it_cannot_be_cached():
     """Numba's list of cache folders is emptied, as it is on a read-only install with no home."""
-    if path != "numba":
-        pytest.skip("only the kernel is cached")
     code = (
         "import numba.core.caching as c; c.CacheImpl._locator_classes = []\n"
         "from similarity.vectors import jobs, kernel, top_k; jobs.COMPILE_FROM = 0\n"
