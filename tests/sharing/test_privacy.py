@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from similarity import InputError, Recommender
+from similarity import InputError, Recommender, read_purchases
 from similarity.purchases.settings import Filters
 from similarity.sharing.purchases import contents, names, report, wording
 from similarity.sharing.purchases.answers import PARTS, Answers, Opening
 from similarity.sharing.purchases.threshold import Threshold
 from similarity.sharing.snapshot import Snapshot
 from tests import planted, secret_shop
-from tests.helpers import INPUTS, read, readable
+from tests.helpers import INPUTS, files, read, readable
 from tests.secret_shop import SECRETS, snapshot
 
 
@@ -161,3 +161,45 @@ def test_ordinary_names_and_codes_are_not_taken_for_people():
     ]
     people = ["447700900123", "07700900123", "Gift (+44 20 7946 0958)", "Ann <A@B.ORG> gift"]
     assert names.personal(purchases, fine + people).tolist() == [False] * 6 + [True] * 4
+
+
+def published_names(**related):
+    """Of three products that three customers each bought."""
+    sold = "Mug", "Rose", "Zelda Quill"
+    lines = [f"{n},C{n},S{sku},{name}\n" for n in range(3) for sku, name in enumerate(sold)]
+    tables = {"lines": "order_id,customer_id,sku,product\n" + "".join(lines)} | related
+    purchases = read_purchases(files(**tables))
+    assert "unused" not in [file.part for file in purchases.receipt.files]
+    return sorted(snapshot(purchases, parts=[]).tables["products"].name)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "customer_id,name\nC0,ZELDA  QUILL\nC1,Bo Ray\nC2,Cy Fox\n",
+        "customer_id,Customer Name,city\nC0,Al Day,Rose\nC1,Bo Ray,Ely\nC9,Zelda Quill,Ely\n",
+        "customer_id,First Name,Last Name\nC0,Zelda,Quill\nC1,Rose,Ray\nC2,Cy,Fox\n",
+        "customer_id,Name,Vorname\nC0,Quill,Zelda\nC1,Ray,Rose\nC2,Fox,Cy\n",
+        "customer_id,Company\nC0,Zelda Quill\nC1,Ray Ltd\nC2,Fox Ltd\n",
+        "order_id,date,Billing Name\n0,2025-01-01,Zelda Quill\n1,2025-01-02,Bo\n2,2025-01-03,Cy\n",
+    ],
+)
+def test_a_customer_who_is_named_only_in_a_joined_file_is_not_published(table):
+    assert published_names(export=table) == ["Mug", "Rose"]
+
+
+def test_a_name_in_two_columns_of_the_lines_is_not_published():
+    header = "order,email,First Name (Billing),Last Name (Billing),product\n"
+    people = ["Zelda,Quill", "Rose,Ray", "Cy,Fox"]
+    lines = [
+        f"{n},{n}@example.com,{person},{product}\n"
+        for n, person in enumerate(people)
+        for product in ("Mug", "Rose", "Zelda Quill")
+    ]
+    made = snapshot(read(header + "".join(lines)), parts=[])
+    assert sorted(made.tables["products"].name) == ["Mug", "Rose"]
+
+
+def test_the_names_in_a_file_of_products_are_not_taken_for_customers():
+    products = "sku,name,company\nS0,Mug,Rose\nS1,Rose,Rose\nS2,Zelda Quill,Rose\n"
+    assert published_names(export=products) == ["Mug", "Rose", "Zelda Quill"]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -51,8 +52,9 @@ def of_related(table: Related) -> tuple[dict[int, FileReceipt], list[str]]:
     for piece in table.stack.pieces:
         file, used = piece.file, int(table.used[piece.span].sum())
         rows = len(piece) - len(piece.empty)
+        reopen = partial(file.reopen, file.written.start)
         receipts[file.place] = FileReceipt(
-            file.name, table.part, file.outline, rows, used, link=link
+            file.name, table.part, file.outline, rows, used, link=link, reopen=reopen
         )
     name, notes = table.stack.first.name, []
     if link.unmatched and not table.stack.first.may_list_returns:  # which most lines are not in
@@ -97,7 +99,7 @@ def _of_source(source: Source, fate: NDArray[np.int8]) -> FileReceipt:
         roles=source.roles,
         price_per=source.price_per,
         fate=rows,
-        reopen=file.reopen,
+        reopen=partial(file.reopen, file.table.start),
     )
 
 

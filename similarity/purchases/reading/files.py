@@ -47,7 +47,7 @@ class OpenFile:
     plan: Plan
     encoding: str | None
     max_rows: int
-    reopen: Callable[[], Table] = field(repr=False)
+    reopen: Callable[[int], Table] = field(repr=False)  # given its `start`
 
     @property
     def may_list_returns(self) -> bool:
@@ -137,7 +137,7 @@ def _open(
     if not alone and any(set(ours) <= set(table.names) for ours in DATA["outputs"]["headers"]):
         return Unused(place, name, "It holds results, not purchases.")
     max_rows = limits.UPLOAD_ROWS if entry.uploaded else limits.ROWS
-    reopen = partial(_reopen, entry, whole, table.start)
+    reopen = partial(_reopen, entry, whole)
     about = written, table, layout, plan, contents.encoding, max_rows, reopen
     return OpenFile(place, name, own, whole, *about)
 

@@ -66,6 +66,7 @@ class FileReceipt:
     rows_used: int = 0  # of a related table, those that a line was joined to
     why_unused: str = ""
     link: Link | None = None
+    reopen: Callable[[], Table] | None = field(default=None, repr=False)  # unless it is unused
     # The rest is of order lines alone.
     roles: dict[str, list[str]] = field(default_factory=dict)
     price_per: PricePer | None = None
@@ -73,7 +74,6 @@ class FileReceipt:
     gap: tuple[date, date] | None = None  # the days before it that no file covers
     apart_from: list[str] = field(default_factory=list)  # files that reuse its order numbers
     fate: NDArray[np.int8] | None = None  # per row: the place of its Reason, or USED, or EMPTY
-    reopen: Callable[[], Table] | None = field(default=None, repr=False)
 
     @property
     def set_aside(self) -> dict[str, int]:

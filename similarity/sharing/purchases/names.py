@@ -1,20 +1,21 @@
 """Names that may be a person's, and so are never published."""
 
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from similarity.purchases.answers.remembered import per_dataset
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.reading.corrections import in_force
 from similarity.purchases.reading.options import Layout, Reading
-from similarity.purchases.reading.receipt import FileReceipt
-from similarity.purchases.reading.vocabulary import roles_of
+from similarity.purchases.reading.receipt import Receipt
 from similarity.sharing import contacts
+from similarity.sharing.purchases.customers import customer_names
 
 _SERIAL = r"\d{0,6}"  # products and customers are both numbered from 1, so these meet by chance
+_known: "WeakKeyDictionary[Receipt, pd.Index[str]]" = WeakKeyDictionary()
 
 
 def personal(purchases: Purchases, texts: "pd.Series[str] | Sequence[str]") -> NDArray[np.bool_]:
@@ -38,23 +39,10 @@ def guessed_direction(purchases: Purchases, reading: Reading) -> Layout | None:
     return None
 
 
-@per_dataset
 def _customers(purchases: Purchases) -> "pd.Index[str]":
-    unused = [_in_unused_columns(file) for file in purchases.receipt.line_files]
-    names = contacts.folded(
-        pd.concat([purchases.buyers.id, *(name for each in unused for name in each)])
-    )
-    return pd.Index(names[~names.str.fullmatch(_SERIAL)].drop_duplicates())
-
-
-def _in_unused_columns(file: FileReceipt) -> "list[pd.Series[str]]":
-    """Such as the Billing Name of customers who are known by their e-mail address."""
-    if file.outline is None or file.outline.layout != "lines" or file.reopen is None:
-        return []
-    used = {name for names in file.roles.values() for name in names}
-    wanted = [n for n in file.outline.columns if "customer" in roles_of(n) and n not in used]
-    if not wanted:
-        return []
-    table = file.reopen()
-    columns, _ = table.columns([name for name in wanted if name in table.names])
-    return [column.values.to_pandas().astype("str") for column in columns.values()]
+    """Kept by the receipt, which outlasts a change of filters, since files are read again."""
+    receipt = purchases.receipt
+    if receipt not in _known:
+        called = contacts.folded(pd.concat([purchases.buyers.id, *customer_names(receipt)]))
+        _known[receipt] = pd.Index(called[~called.str.fullmatch(_SERIAL)].drop_duplicates())
+    return _known[receipt]
