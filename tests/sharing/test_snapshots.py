@@ -13,7 +13,7 @@ from similarity.purchases.answers import evidence
 from similarity.purchases.shop.catalogue import read_catalogue
 from similarity.sharing import snapshot as format_
 from similarity.sharing.documents import contents as texts
-from similarity.sharing.documents import report
+from similarity.sharing.documents import received, report
 from similarity.sharing.purchases import wording
 from similarity.sharing.purchases.report import of_tab
 from similarity.sharing.snapshot import Snapshot
@@ -76,7 +76,7 @@ def test_version_1_snapshots_open():
         assert evidence.derivation(pair, scoring)[-1].endswith(f"= {pair.score:.4f}")
     assert "trend" not in wording.settings(purchases)
     assert purchases.about["verdict"] in of_tab(purchases, "together", "Item 00").decode()
-    tables, lengths = texts.neighbours_in(documents, "Two")
+    tables, lengths = received.neighbours_in(documents, "Two")
     assert (tables["cosine"].title.tolist(), lengths.query) == (["<b>One</b>", "Three"], 3)
     assert documents.tables["documents"].text[0] == "secret tea"
 
@@ -132,7 +132,7 @@ def test_a_product_that_only_the_catalogue_has_is_not_named():
 
 def test_numbers_stand_in_for_titles():
     snapshot = texts.numbered(of_texts(False))
-    tables, _ = texts.neighbours_in(snapshot, snapshot.about["document"])
+    tables, _ = received.neighbours_in(snapshot, snapshot.about["document"])
     assert tables["cosine"].title.tolist() == ["Document 1", "Document 3"]
     assert "Three" not in readable(snapshot.to_bytes())
 

@@ -9,7 +9,7 @@ from similarity.charts import listing
 from similarity.charts.theme import NAME
 from similarity.purchases import words
 from similarity.sharing import blocks, report
-from similarity.sharing.documents import contents
+from similarity.sharing.documents import received
 from similarity.sharing.heading import Heading
 from similarity.sharing.snapshot import Snapshot
 from similarity.vectors import METRICS, Metric
@@ -39,7 +39,7 @@ def of_tab(snapshot: Snapshot, tab: str, title: str, metric: Metric) -> bytes:
         content = map(blocks.sentence, text.splitlines())
     else:
         subject, content = TABS[tab], of_open_tab(snapshot)
-    return report.page(Heading.of(snapshot), contents.settings_in(snapshot), subject, content)
+    return report.page(Heading.of(snapshot), received.settings_in(snapshot), subject, content)
 
 
 def of_open_tab(snapshot: Snapshot) -> Iterator[str]:
@@ -54,14 +54,14 @@ def of_open_tab(snapshot: Snapshot) -> Iterator[str]:
 
 
 def _lists(snapshot: Snapshot, title: str, metrics: list[Metric]) -> Iterator[str]:
-    tables, lengths = contents.neighbours_in(snapshot, title)
+    tables, lengths = received.neighbours_in(snapshot, title)
     both = (
         set(tables["cosine"].title) & set(tables["euclidean"].title) if len(metrics) > 1 else set()
     )
     if len(metrics) > 1:
         longest = max(map(len, tables.values()))
         yield blocks.lead(f"The two lists share {len(both)} of {longest} documents.")
-    shown = {m: contents.with_shared_details(snapshot, tables[m]) for m in metrics}
+    shown = {m: received.with_shared_details(snapshot, tables[m]) for m in metrics}
     yield blocks.side_by_side(
         [
             listing.neighbours(table.assign(both=table.title.isin(both)), m)
@@ -110,7 +110,7 @@ def _why(snapshot: Snapshot) -> Iterator[str]:
 
 
 def _themes(snapshot: Snapshot) -> Iterator[str]:
-    themes = contents.with_shared_details(snapshot, snapshot.tables["themes"])
+    themes = received.with_shared_details(snapshot, snapshot.tables["themes"])
     yield listing.themes(themes if "excerpt" in themes else themes.assign(excerpt=themes.title))
     if not snapshot.about["open_tab"]["named"]:
         yield blocks.note("A theme's name is made of words from the texts, which were not shared.")
@@ -126,7 +126,7 @@ def _duplicates(snapshot: Snapshot) -> Iterator[str]:
     yield blocks.lead(f"{found}, linked by cosines of {threshold:g} or more.")
     cards = []
     for number, members in groups[groups.group <= MOST_GROUPS].groupby("group"):
-        shown = contents.with_shared_details(snapshot, members.head(MOST_MEMBERS))
+        shown = received.with_shared_details(snapshot, members.head(MOST_MEMBERS))
         cards.append(listing.duplicates(shown, listing.group_heading(number, members, len(shown))))
     yield blocks.side_by_side(cards)
     if count > MOST_GROUPS:

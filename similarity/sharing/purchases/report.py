@@ -12,7 +12,7 @@ from similarity.purchases.answers import evidence, list_views
 from similarity.sharing import blocks, report
 from similarity.sharing.heading import Heading
 from similarity.sharing.purchases import wording
-from similarity.sharing.purchases.shared import Shared
+from similarity.sharing.purchases.received import Received
 from similarity.sharing.snapshot import Snapshot
 
 MOST_ROWS, MOST_CHARTED = 24, 8
@@ -30,23 +30,23 @@ def of_tab(
     discount: float = 0.1,
     margin: float = 1.0,
 ) -> bytes:
-    shared, subject = Shared(snapshot), wording.TABS[tab]
+    received, subject = Received(snapshot), wording.TABS[tab]
     if tab in wording.OF_A_PRODUCT:
-        subject += f": {shared.name(product)}"
+        subject += f": {received.name(product)}"
     if tab == "together":
-        content = _together(shared, product, pair or shared.selected_pair(product))
+        content = _together(received, product, pair or received.selected_pair(product))
     elif tab == "instead":
-        content = _instead(shared, product)
+        content = _instead(received, product)
     elif tab == "afterwards":
-        content = _afterwards(shared, product)
+        content = _afterwards(received, product)
     elif tab == "bundles":
-        content = _bundles(shared, discount, margin)
+        content = _bundles(received, discount, margin)
     else:
-        content = of_whole_shop(shared, tab)
+        content = of_whole_shop(received, tab)
     return report.page(Heading.of(snapshot), wording.scope(snapshot), subject, content)
 
 
-def of_whole_shop(shared: Shared, tab: str) -> Iterator[str]:
+def of_whole_shop(received: Received, tab: str) -> Iterator[str]:
     bodies = {
         "overview": _overview,
         "compare": _compare,
@@ -54,17 +54,17 @@ def of_whole_shop(shared: Shared, tab: str) -> Iterator[str]:
         "all": _strongest,
         "backtest": _backtest,
     }
-    return bodies[tab](shared)
+    return bodies[tab](received)
 
 
-def _overview(shared: Shared) -> Iterator[str]:
-    sold, groups = shared.sales(), shared.groups()
+def _overview(received: Received) -> Iterator[str]:
+    sold, groups = received.sales(), received.groups()
     yield charts.figures(sold.figures)
     if len(sold.table) > 1:
         yield Markup("<br>")
-        yield charts.over_time(sold, shared.currency, height=130)
+        yield charts.over_time(sold, received.currency, height=130)
     yield blocks.note(sold.missing)
-    findings = shared.findings()
+    findings = received.findings()
     yield blocks.side_by_side(
         [blocks.title(f.title) + blocks.sentence(f.sentence) for f in findings]
     )
@@ -73,30 +73,30 @@ def _overview(shared: Shared) -> Iterator[str]:
     yield blocks.table(
         {"Group": some.name, "Leading products": some.leading},
         {"Products": _counts(some.products), "Buyers": _counts(some.buyers)}
-        | {"Revenue": _money(shared, some.revenue)},
+        | {"Revenue": _money(received, some.revenue)},
     )
 
 
-def _together(shared: Shared, product: str, chosen: str | None) -> Iterator[str]:
-    found = shared.together(product)
+def _together(received: Received, product: str, chosen: str | None) -> Iterator[str]:
+    found = received.together(product)
     pairs: list[Any] = list(found.table.itertuples())
     if pairs:
         pair = next((pair for pair in pairs if pair.similar_id == chosen), pairs[0])
         yield blocks.lead(f"{evidence.sentence(pair)} {evidence.doubt(pair)}")
-        yield _pairs(shared, found.table, {"Also bought": found.table.similar})
+        yield _pairs(received, found.table, {"Also bought": found.table.similar})
     yield blocks.lead(found.summary) + blocks.note(found.missing)
-    yield blocks.note(f"{wording.settings(shared.snapshot)} {shared.about['verdict'] or ''}")
+    yield blocks.note(f"{wording.settings(received.snapshot)} {received.about['verdict'] or ''}")
 
 
-def _instead(shared: Shared, product: str) -> Iterator[str]:
-    found = shared.instead(product)
+def _instead(received: Received, product: str) -> Iterator[str]:
+    found = received.instead(product)
     yield blocks.lead(found.summary)
-    yield charts.stand_ins(found.table, shared.currency)
+    yield charts.stand_ins(found.table, received.currency)
     yield blocks.note(found.missing)
 
 
-def _afterwards(shared: Shared, product: str) -> Iterator[str]:
-    if (found := shared.afterwards(product)) is None:
+def _afterwards(received: Received, product: str) -> Iterator[str]:
+    if (found := received.afterwards(product)) is None:
         yield blocks.lead(NOT_FOLLOWED)
         return
     yield blocks.lead(found.summary)
@@ -105,8 +105,8 @@ def _afterwards(shared: Shared, product: str) -> Iterator[str]:
     yield blocks.note(f"This is what happened, and no forecast. {found.missing}")
 
 
-def _bundles(shared: Shared, discount: float, margin: float) -> Iterator[str]:
-    found, own = shared.bundles()
+def _bundles(received: Received, discount: float, margin: float) -> Iterator[str]:
+    found, own = received.bundles()
     cards = {"Your own set": own} if own else {}
     cards |= {f"Bundle {number}": card for number, card in enumerate(found.cards, start=1)}
     yield blocks.lead(found.summary)
@@ -120,8 +120,8 @@ def _bundles(shared: Shared, discount: float, margin: float) -> Iterator[str]:
     yield blocks.note(found.missing)
 
 
-def _compare(shared: Shared) -> Iterator[str]:
-    if (found := shared.comparison()) is None:
+def _compare(received: Received) -> Iterator[str]:
+    if (found := received.comparison()) is None:
         yield blocks.lead(SIDE_WITHHELD)
         return
     pairs, (a, b) = found.table, found.sides.label
@@ -139,17 +139,17 @@ def _compare(shared: Shared) -> Iterator[str]:
     )
     for title, products in zip(found.titles, (found.new, found.gone), strict=True):
         if len(some := products.head(MOST_ROWS)):
-            figures = {"Buyers": _counts(some.buyers), "Revenue": _money(shared, some.revenue)}
+            figures = {"Buyers": _counts(some.buyers), "Revenue": _money(received, some.revenue)}
             yield _first_of(title, products, MOST_ROWS)
             yield blocks.table({"Product": some["product"]}, figures)
 
 
-def _basket(shared: Shared) -> Iterator[str]:
-    part = shared.parts["basket"]
+def _basket(received: Received) -> Iterator[str]:
+    part = received.parts["basket"]
     if not part["products"]:
         yield blocks.lead("This basket is withheld for privacy, as one of its products is.")
         return
-    offers = shared.snapshot.tables["basket"]
+    offers = received.snapshot.tables["basket"]
     yield blocks.lead(f"What to add to {words.joined(part['products'])}.")
     names: dict[str, Any] = {
         "#": _counts(offers["rank"]),
@@ -157,33 +157,33 @@ def _basket(shared: Shared) -> Iterator[str]:
         "Goes with": offers.because,
     }
     yield blocks.table(names, {})
-    yield blocks.note(shared.withheld(part["withheld"], "offer"))
+    yield blocks.note(received.withheld(part["withheld"], "offer"))
 
 
-def _strongest(shared: Shared) -> Iterator[str]:
-    pairs = list_views.strongest_pairs(shared.snapshot.tables["lists"])
+def _strongest(received: Received) -> Iterator[str]:
+    pairs = list_views.strongest_pairs(received.snapshot.tables["lists"])
     yield blocks.lead("The strongest pairs.")
-    yield _pairs(shared, pairs, {"Product": pairs["product"], "Goes with": pairs.similar})
-    yield blocks.note(shared.withheld(shared.about["withheld"], "pair"))
-    yield blocks.note(wording.settings(shared.snapshot))
+    yield _pairs(received, pairs, {"Product": pairs["product"], "Goes with": pairs.similar})
+    yield blocks.note(received.withheld(received.about["withheld"], "pair"))
+    yield blocks.note(wording.settings(received.snapshot))
 
 
-def _backtest(shared: Shared) -> Iterator[str]:
-    yield blocks.lead(shared.about["verdict"])
-    results = shared.snapshot.tables["backtest"]
+def _backtest(received: Received) -> Iterator[str]:
+    yield blocks.lead(received.about["verdict"])
+    results = received.snapshot.tables["backtest"]
     titles = {"hit_rate": "Named something in the order", "low": "Likely from", "high": "To"}
     rates = {title: [f"{rate:.1%}" for rate in results[name]] for name, title in titles.items()}
     yield blocks.table({"Lists": map(str.capitalize, results.method)}, rates)
-    yield blocks.note(shared.parts["backtest"]["method"])
+    yield blocks.note(received.parts["backtest"]["method"])
 
 
-def _pairs(shared: Shared, pairs: pd.DataFrame, names: dict[str, Any]) -> Markup:
-    by = shared.about["scoring"]["by"]
+def _pairs(received: Received, pairs: pd.DataFrame, names: dict[str, Any]) -> Markup:
+    by = received.about["scoring"]["by"]
     figures = {
         f"Share of its {by}s": [words.percent(rate) for rate in pairs.rate],
         "Times the usual": [f"{lift:,.1f}×" for lift in pairs.lift],
         f"{by.capitalize()}s with both": _counts(pairs.shared),
-        "Both took": _money(shared, pairs.revenue) if "revenue" in pairs else [],
+        "Both took": _money(received, pairs.revenue) if "revenue" in pairs else [],
         "Note": evidence.notes(pairs),
     }
     return blocks.table(names, figures)
@@ -197,5 +197,5 @@ def _counts(counts: "pd.Series[int]") -> list[str]:
     return [f"{count:,}" for count in counts]
 
 
-def _money(shared: Shared, amounts: "pd.Series[float]") -> list[str]:
-    return [words.money(amount, shared.currency) if amount > 0 else "" for amount in amounts]
+def _money(received: Received, amounts: "pd.Series[float]") -> list[str]:
+    return [words.money(amount, received.currency) if amount > 0 else "" for amount in amounts]

@@ -17,7 +17,7 @@ from similarity.purchases.answers.overview import Finding, Overview
 from similarity.purchases.answers.parts import parts
 from similarity.purchases.backtest.verdict import Backtest
 from similarity.purchases.dataset import Purchases
-from similarity.sharing.purchases.shared import OWN_SET
+from similarity.sharing.purchases.received import OWN_SET
 from similarity.sharing.purchases.sieve import Sieve, Sifted
 
 PAIR_COLUMNS = """product_id product similar_id similar rate_a rate_b change shared_a shared_b

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from similarity.charts import listing
-from similarity.sharing.documents import contents, report
+from similarity.sharing.documents import received, report
 from similarity.ui.documents import compare, controls, nearest
 from similarity.ui.documents.search import Tables
 from similarity.ui.state import session
@@ -28,14 +28,14 @@ def show(page: Page[DocumentsView]) -> None:
             )
         by_words = "weighting" in about
         metric = controls.metric_toggle(page, about["metric"]) if by_words else "cosine"
-    st.caption(text.literal(contents.settings_in(snapshot)))
-    tables, lengths = contents.neighbours_in(snapshot, title)
+    st.caption(text.literal(received.settings_in(snapshot)))
+    tables, lengths = received.neighbours_in(snapshot, title)
 
     def neighbours(tables: Tables) -> None:
         if tables["cosine"].empty:
             st.info("This document has nothing in common with any other.")
             return
-        shown = contents.with_shared_details(snapshot, tables[metric])
+        shown = received.with_shared_details(snapshot, tables[metric])
         st.html(listing.neighbours(shown, metric))
         with st.container(horizontal=True):
             results.download("This list", "neighbours.csv", lambda: shown)

@@ -10,7 +10,7 @@ from similarity.purchases.answers import evidence
 from similarity.purchases.answers.overview import Finding
 from similarity.purchases.settings import Scoring
 from similarity.sharing.purchases import report, wording
-from similarity.sharing.purchases.shared import Shared
+from similarity.sharing.purchases.received import Received
 from similarity.ui.recommender import (
     afterwards,
     bundles,
@@ -31,37 +31,39 @@ class Reader:
     """Until the recipient chooses, each choice is the sender's."""
 
     page: Page[RecommenderView]
-    shared: Shared
+    received: Received
 
     @property
     def tabs(self) -> list[str]:
         """Each question about a product counts as a tab here."""
-        about = self.shared.about
-        held = {"together", "all", about["tab"], *self.shared.parts}
+        about = self.received.about
+        held = {"together", "all", about["tab"], *self.received.parts}
         return [tab for tab in wording.TABS if tab in held]
 
     @property
     def tab(self) -> str:
         if self.page.view.tab == "similar":  # as the sender's page calls it
             return "together"
-        return self.page.choice("tab", self.tabs, str(self.shared.about["tab"]))
+        return self.page.choice("tab", self.tabs, str(self.received.about["tab"]))
 
     @cached_property
     def products(self) -> Options:
-        snapshot = self.shared.snapshot
+        snapshot = self.received.snapshot
         return session.remember(
             "shared products", snapshot, lambda: Options.of_products(snapshot.tables["products"])
         )
 
     @property
     def product(self) -> str:
-        return self.page.choice("product", self.products.labels, str(self.shared.about["product"]))
+        return self.page.choice(
+            "product", self.products.labels, str(self.received.about["product"])
+        )
 
 
 def show(page: Page[RecommenderView]) -> None:
     token = page.view.share
     snapshot = snapshots.opened(token, "purchases")
-    reader, view = Reader(page, Shared(snapshot)), page.view
+    reader, view = Reader(page, Received(snapshot)), page.view
     corner = snapshots.introduce(token, snapshot, wording.scope(snapshot))
 
     def make_report() -> bytes:
@@ -80,17 +82,17 @@ def _overview(reader: Reader) -> None:
     def follow(finding: Finding) -> None:
         reader.page.change(tab=finding.tab, product=finding.product_id or reader.page.view.product)
 
-    shared = reader.shared
-    overview.draw_sales(shared.sales(), shared.currency)
-    overview.draw_findings(shared.findings(), dict.fromkeys(reader.tabs, follow))
-    overview.draw_groups(shared.groups(), shared.currency)
+    received = reader.received
+    overview.draw_sales(received.sales(), received.currency)
+    overview.draw_findings(received.findings(), dict.fromkeys(reader.tabs, follow))
+    overview.draw_groups(received.groups(), received.currency)
 
 
 def _product(reader: Reader) -> None:
     page, products = reader.page, reader.products
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container(width="stretch", gap="xxsmall", key="product"):
-            first = reader.shared.about["product"]
+            first = reader.received.about["product"]
             products.pick("Product", **page.bind_choice("product", products.labels, first))
         if len(questions := [tab for tab in reader.tabs if tab in _QUESTIONS]) > 1:
             st.segmented_control(
@@ -105,37 +107,39 @@ def _product(reader: Reader) -> None:
 
 
 def _together(reader: Reader) -> None:
-    page, shared = reader.page, reader.shared
-    found = shared.together(reader.product)
+    page, received = reader.page, reader.received
+    found = received.together(reader.product)
     if found.table.empty:
         st.info(found.summary or found.missing)
         return
-    opening = shared.selected_pair(reader.product)
-    pair = suggestions.draw_list(page, found.table, shared.currency, opening)
+    opening = received.selected_pair(reader.product)
+    pair = suggestions.draw_list(page, found.table, received.currency, opening)
     st.caption(found.missing)
     with st.container(horizontal=True):
         results.download(
             "This list", "similar-products.csv", lambda: evidence.explained(found.table)
         )
-        _every_list(shared)
-    scoring = Scoring(**shared.about["scoring"])
+        _every_list(received)
+    scoring = Scoring(**received.about["scoring"])
     suggestions.draw_working(page, found.table, pair.similar_id, scoring)
-    st.caption(text.literal(f"{wording.settings(shared.snapshot)} {shared.about['verdict'] or ''}"))
+    st.caption(
+        text.literal(f"{wording.settings(received.snapshot)} {received.about['verdict'] or ''}")
+    )
 
 
 def _instead(reader: Reader) -> None:
-    found = reader.shared.instead(reader.product)
-    offer_instead.draw(found, reader.shared.currency)
+    found = reader.received.instead(reader.product)
+    offer_instead.draw(found, reader.received.currency)
     st.caption(found.missing)
 
 
 def _afterwards(reader: Reader) -> None:
-    shared = reader.shared
-    if found := shared.afterwards(reader.product):
+    received = reader.received
+    if found := received.afterwards(reader.product):
         afterwards.draw(found)
         st.caption(found.missing)
         return
-    followed = {one: shared.name(one) for one in shared.parts["afterwards"]["products"]}
+    followed = {one: received.name(one) for one in received.parts["afterwards"]["products"]}
     st.info(report.NOT_FOLLOWED)
     if followed:
         st.selectbox(
@@ -149,7 +153,7 @@ def _afterwards(reader: Reader) -> None:
 
 
 def _bundles(reader: Reader) -> None:
-    found, own = reader.shared.bundles()
+    found, own = reader.received.bundles()
     text.lead(found.summary)
     if own or found.cards:
         with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
@@ -158,23 +162,23 @@ def _bundles(reader: Reader) -> None:
 
 
 def _compare(reader: Reader) -> None:
-    if found := reader.shared.comparison():
+    if found := reader.received.comparison():
         compare.draw(found)
     else:
         st.info(report.SIDE_WITHHELD)
 
 
 def _all(reader: Reader) -> None:
-    _every_list(reader.shared)
+    _every_list(reader.received)
     _as_in_the_report(reader)
 
 
 def _as_in_the_report(reader: Reader) -> None:
-    st.html("".join(report.of_whole_shop(reader.shared, reader.tab)))
+    st.html("".join(report.of_whole_shop(reader.received, reader.tab)))
 
 
-def _every_list(shared: Shared) -> None:
-    lists = shared.snapshot.tables["lists"]
+def _every_list(received: Received) -> None:
+    lists = received.snapshot.tables["lists"]
     results.download("Every product's list", "recommendations.csv", lambda: lists)
 
 

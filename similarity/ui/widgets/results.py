@@ -10,7 +10,7 @@ import streamlit as st
 from similarity.charts.theme import COLOUR
 from similarity.purchases.words import PENNIES_BELOW
 from similarity.tables import to_csv, to_xlsx
-from similarity.ui.widgets import saving
+from similarity.ui.widgets import plain_download
 
 RANK = st.column_config.NumberColumn("#", width=40, pinned=True)
 
@@ -69,7 +69,7 @@ def download(label: str, name: str, make: Callable[[], pd.DataFrame]) -> None:
     `make` runs in another thread, with no session: it must hold all that it needs.
     """
     if "share" in st.query_params:
-        saving.button(label, name, lambda: to_csv(make()))
+        plain_download.button(label, name, lambda: to_csv(make()))
         return
     write = to_xlsx if name.endswith(".xlsx") else to_csv
     st.download_button(

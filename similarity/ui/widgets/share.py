@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from similarity.sharing.reach import reach
 from similarity.ui.state import address
 from similarity.ui.state.page import Page
-from similarity.ui.widgets import publishing, saving, text
+from similarity.ui.widgets import plain_download, publishing, text
 
 
 def button(place: DeltaGenerator, body: Callable[[], None]) -> None:
@@ -45,4 +45,4 @@ def as_it_is(page: Page[Any], make_report: Callable[[], bytes]) -> None:
 
 def report(make: Callable[[], bytes]) -> None:
     about = "This tab as one HTML file that opens offline, under the same rules as a link."
-    saving.button("Download as a report", "report.html", make, about)
+    plain_download.button("Download as a report", "report.html", make, about)

@@ -21,7 +21,7 @@ OWN_SET = 0  # its number among the bundles
 
 
 @dataclass(frozen=True, eq=False)
-class Shared:
+class Received:
     """Each answer's `missing`, or a comparison's summary, says what was withheld of it."""
 
     snapshot: Snapshot

@@ -12,7 +12,7 @@ import streamlit as st
 
 from similarity.sharing.store import Store
 
-_SAVE = files(__package__).joinpath("save.js").read_text(encoding="utf-8")
+_SCRIPT = files(__package__).joinpath("plain_download.js").read_text(encoding="utf-8")
 
 
 def button(label: str, name: str, make: Callable[[], bytes], about: str | None = None) -> None:
@@ -22,4 +22,4 @@ def button(label: str, name: str, make: Callable[[], bytes], about: str | None =
             Store.from_environment().check(token)
         kind = "text/csv" if name.endswith(".csv") else "text/html"
         file = {"click": secrets.token_hex(8), "name": name, "type": kind, "text": make().decode()}
-        st.components.v2.component("save", js=_SAVE)(key="save", data=file, width="content")
+        st.components.v2.component("save", js=_SCRIPT)(key="save", data=file, width="content")
