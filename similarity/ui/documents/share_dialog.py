@@ -9,7 +9,7 @@ from similarity.sharing.snapshot import Snapshot
 from similarity.tables import listed
 from similarity.ui.documents import corpus_audit, near_duplicates, themes, why_alike
 from similarity.ui.documents.search import Search, Tables
-from similarity.ui.widgets import publishing, share, text
+from similarity.ui.widgets import own_links, publishing, share, text
 from similarity.vectors import METRICS
 
 BY_WORDS_ALONE = "compare", "length", "audit"
@@ -56,7 +56,7 @@ def show(search: Search) -> None:
         share.by_address(search.page)
     share.report(make_report)
     if form:
-        publishing.earlier_links("documents")
+        own_links.show("documents")
 
 
 def _tab(search: Search) -> str:

@@ -13,7 +13,7 @@ from similarity.sharing.snapshot import Snapshot
 from similarity.tables import listed
 from similarity.ui.recommender.analysis import Analysis
 from similarity.ui.state import memory, session
-from similarity.ui.widgets import publishing, results, share, text
+from similarity.ui.widgets import own_links, publishing, results, share, text
 from similarity.ui.widgets.publishing import Form
 
 NEVER_SHARED = {
@@ -47,7 +47,7 @@ def show(analysis: Analysis) -> None:
     publishing.button(form, None if snapshot is None else lambda: snapshot)
     if threshold:
         _report(analysis, opening, form, least, money)
-    publishing.earlier_links("purchases")
+    own_links.show("purchases")
 
 
 def _opening(analysis: Analysis) -> Opening:

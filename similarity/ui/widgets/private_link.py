@@ -9,7 +9,7 @@ from similarity.sharing.heading import Heading
 from similarity.sharing.store import Store
 from similarity.ui.state.page import Page
 from similarity.ui.state.workspace import Published
-from similarity.ui.widgets import publishing, text
+from similarity.ui.widgets import own_links, publishing, text
 
 
 def show(page: Page[Any], key: str) -> None:
@@ -36,12 +36,11 @@ def _manage(page: Page[Any], key: str) -> None:
         )
         st.subheader("Extend", anchor=False)
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            lifetimes = publishing.LIFETIMES
-            chosen = st.selectbox("Keep it open for at least", list(lifetimes), index=3, width=200)
+            lifetime = publishing.pick_extension()
             extended = st.button("Extend the link")
         if extended:
-            store.extend(key, lifetimes[chosen])
-            st.success(publishing.state(link))
+            store.extend(key, lifetime)
+            st.success(own_links.state(link))
         st.subheader("Revoke", anchor=False)
         st.write("This deletes the results for good, and the link stops working for everyone.")
         revoked = st.button("Revoke the link", type="primary")
@@ -49,6 +48,6 @@ def _manage(page: Page[Any], key: str) -> None:
         store.revoke(key)
         body.success("The link is revoked, and its results are deleted.")
         return
-    publishing.remember(link)
+    own_links.remember(link)
     about.text(link.title)
-    about.caption(f"{Heading.of(snapshot).dates} {publishing.state(link)}")
+    about.caption(f"{Heading.of(snapshot).dates} {own_links.state(link)}")

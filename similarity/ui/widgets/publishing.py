@@ -1,23 +1,20 @@
 """The part of the Share dialog that makes a link, or puts new results behind an earlier one."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from similarity.errors import InputError
-from similarity.purchases import words
 from similarity.sharing import heading, tokens
 from similarity.sharing.reach import reach
 from similarity.sharing.snapshot import Snapshot
 from similarity.sharing.store import Store
-from similarity.ui.state import session
 from similarity.ui.state.page import Page
 from similarity.ui.state.workspace import Published, Subject
-from similarity.ui.widgets import text
+from similarity.ui.widgets import own_links, text
 
 LIFETIMES = {
     "1 hour": timedelta(hours=1),
@@ -43,13 +40,9 @@ class Form:
     page: Page[Any]
     title: str
     note: str
-    key: str | None = None  # of the link to update
-    earlier: dict[str, Any] = field(default_factory=dict)  # the `about` of its results
-
-    @property
-    def widget_key(self) -> str:
-        """Widgets that start from a link's earlier choices are that link's own."""
-        return f"share.{self.page.view.PAGE}.{tokens.token_of(self.key) if self.key else ''}"
+    key: str | None  # of the link to update
+    earlier: dict[str, Any]  # the `about` of its results
+    widget_key: str  # widgets that start from a link's earlier choices are that link's own
 
     def headed(self, snapshot: Snapshot) -> Snapshot:
         return heading.headed(snapshot, self.title, self.note)
@@ -62,14 +55,8 @@ def outcome() -> Outcome:
 
 def start_afresh() -> None:
     if made := outcome().made:  # in case the dialog was closed before it could show the key
-        remember(made)
+        own_links.remember(made)
     st.session_state.share_outcome = Outcome()
-
-
-def remember(link: Published) -> None:
-    """So that the dialog lists it, and offers to update it."""
-    if link not in session.workspace().published:
-        session.update(session.workspace().with_published(link))
 
 
 def form(page: Page[Any], subject: Subject) -> Form:
@@ -77,13 +64,13 @@ def form(page: Page[Any], subject: Subject) -> Form:
     row = st.container(horizontal=True)
     key = _destination(subject, row)
     earlier = Store.from_environment().open_to_update(key, subject).about if key else {}
-    name = Form(page, "", "", key).widget_key
+    widget_key = f"share.{page.view.PAGE}.{tokens.token_of(key) if key else ''}"
     title = row.text_input(
         "Title",
         earlier.get("title", ""),
         placeholder=heading.UNTITLED[subject],
         max_chars=heading.LONGEST_TITLE,
-        key=f"{name}.title",
+        key=f"{widget_key}.title",
         persist_state="session",
     )
     note = st.text_area(
@@ -91,21 +78,17 @@ def form(page: Page[Any], subject: Subject) -> Form:
         earlier.get("note", ""),
         height=68,
         max_chars=heading.LONGEST_NOTE,
-        key=f"{name}.note",
+        key=f"{widget_key}.note",
         persist_state="session",
     )
-    return Form(page, title or "", note or "", key, earlier)
+    return Form(page, title or "", note or "", key, earlier, widget_key)
 
 
 def button(form: Form, make: Callable[[], Snapshot] | None) -> None:
     """Without `make`, something above has yet to be put right."""
     store, result = Store.from_environment(), outcome()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        asked = "Keep it open for at least" if form.key else "Expires after"
-        usual = list(LIFETIMES).index(
-            "30 days" if form.key else "7 days"
-        )  # past next week's update
-        lifetime = LIFETIMES[st.selectbox(asked, list(LIFETIMES), index=usual, width=170)]
+        lifetime = pick_extension() if form.key else _pick_lifetime("Expires after", "7 days")
         label = "Update link" if form.key else "Create link"
         clicked = st.button(label, type="primary", disabled=make is None)
     st.caption(reach(form.page.url(), store))
@@ -120,60 +103,43 @@ def button(form: Form, make: Callable[[], Snapshot] | None) -> None:
             st.rerun(scope="fragment")
 
 
+def pick_extension() -> timedelta:
+    """By default past next week's update."""
+    return _pick_lifetime("Keep it open for at least", "30 days")
+
+
 def show_outcome() -> None:
     """In place of the form, so that it is in view however long that was."""
-    made, updated, url = outcome().made, outcome().updated, st.context.url or ""
+    made, updated = outcome().made, outcome().updated
     assert made
-    remember(made)
+    own_links.remember(made)
     done = "has the new results, at the same address" if updated else "is published"
-    st.success(text.literal(f"“{made.title}” {done}. {state(made)}"))
-    addresses(made)
-    st.caption(reach(url, Store.from_environment()))
+    st.success(text.literal(f"“{made.title}” {done}. {own_links.state(made)}"))
+    own_links.show_addresses(made)
+    st.caption(reach(st.context.url or "", Store.from_environment()))
     st.button("Back to the preview", on_click=start_afresh)
 
 
-def earlier_links(subject: Subject) -> None:
-    links = [link for link in session.workspace().published if link.subject == subject]
-    if links:
-        st.write("**Your earlier links**")
-    for link in links:
-        with st.expander(text.literal(f"“{link.title}” {state(link)}")):
-            addresses(link)
-
-
-def state(link: Published) -> str:
-    """As the store has it now, since another tab or a job may have extended or revoked it."""
-    try:
-        expires = Store.from_environment().check(tokens.token_of(link.key)).expires
-    except InputError as error:
-        return str(error)
-    return f"Expires on {words.day(expires)}, at {expires:%H:%M} UTC. {link.holding}"
-
-
-def addresses(link: Published) -> None:
-    st.write("**The link to send**")
-    st.code(f"{st.context.url}?share={tokens.token_of(link.key)}", language=None, wrap_lines=True)
-    st.write(
-        "**Your private link,** to update, extend or revoke it. "
-        "Save it now: it cannot be shown after this visit."
-    )
-    st.code(f"{st.context.url}?revoke={link.key}", language=None, wrap_lines=True)
+def _pick_lifetime(label: str, default: str) -> timedelta:
+    offered = list(LIFETIMES)
+    return LIFETIMES[st.selectbox(label, offered, index=offered.index(default), width=170)]
 
 
 def _destination(subject: Subject, row: DeltaGenerator) -> str | None:
     """The key of the link to update."""
-    links = [link for link in session.workspace().published if link.subject == subject]
+    links = own_links.of(subject)
     titles = [link.title for link in links]
-    known = {
-        link.key: f"An update of “{link.title}”"
-        + (f" (…{tokens.token_of(link.key)[-6:]})" if titles.count(link.title) > 1 else "")
-        for link in links
-    }
-    chosen = row.selectbox(
-        "Publish as", [NEW, *known, PASTED], format_func=lambda one: known.get(one, one), width=300
-    )
+    labels = {NEW: NEW}
+    for link in links:
+        labels[link.key] = f"An update of “{link.title}”"
+        if titles.count(link.title) > 1:
+            labels[link.key] += f" (…{tokens.token_of(link.key)[-6:]})"
+    labels[PASTED] = PASTED
+    chosen = row.selectbox("Publish as", list(labels), format_func=labels.__getitem__, width=300)
+    if chosen == NEW:
+        return None
     if chosen != PASTED:
-        return None if chosen == NEW else chosen
+        return chosen
     pasted = st.text_input("Its private link", placeholder="Paste it, and press Enter")
     if not pasted:
         st.stop()
