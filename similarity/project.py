@@ -27,8 +27,8 @@ VERSION = 1
 ENDING = ".similarity"
 MANIFEST, SETTINGS = "similarity-project.json", "settings.toml"
 MOST_FILES = 100_000
-MOST_DESCRIPTION = 20_000_000  # bytes of the manifest
-MOST_SETTINGS = 100_000_000  # which remember every link that was set in a shop
+LARGEST_MANIFEST = 20_000_000  # bytes
+LARGEST_SETTINGS = 100_000_000  # which remember every link that was set in a shop
 
 
 class _Version(msgspec.Struct):
@@ -74,11 +74,12 @@ class Project:
             [entries[file] for file in self.documents],
             self.document_settings,
         )
+        members = {_member(entry): file.data for file, entry in entries.items()}
         stream = io.BytesIO()
         with ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as archive:
             archive.writestr(MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)))
             archive.writestr(SETTINGS, self.settings.to_toml())
-            for member, data in {_member(e): file.data for file, e in entries.items()}.items():
+            for member, data in members.items():
                 archive.writestr(member, data)
         return stream.getvalue()
 
@@ -90,7 +91,7 @@ class Project:
             return cls(
                 tuple(_file(archive, entry) for entry in manifest.purchases),
                 _file(archive, manifest.catalogue) if manifest.catalogue else None,
-                Settings.from_toml(_unpack(archive, SETTINGS, MOST_SETTINGS)),
+                Settings.from_toml(_unpack(archive, SETTINGS, LARGEST_SETTINGS)),
                 tuple(_file(archive, entry) for entry in manifest.documents),
                 manifest.document_settings,
             )
@@ -136,7 +137,7 @@ def _opened(data: bytes) -> Iterator[ZipFile]:
 
 
 def _manifest(archive: ZipFile) -> _Manifest:
-    text = _unpack(archive, MANIFEST, MOST_DESCRIPTION)
+    text = _unpack(archive, MANIFEST, LARGEST_MANIFEST)
     if msgspec.json.decode(text, type=_Version).version > VERSION:
         raise InputError("The project was saved by a newer release of Similarity than this one.")
     return msgspec.json.decode(text, type=_Manifest)
@@ -160,6 +161,7 @@ def _file(archive: ZipFile, entry: _Entry) -> File:
 
 
 def _member(entry: _Entry) -> str:
+    """Files with the same bytes share one."""
     return f"files/{entry.sha256}"
 
 

@@ -16,12 +16,14 @@ class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 def changed(settings: T, /, **changes: Any) -> T:
     """A checked copy with some values changed. A dict changes part of a section."""
-    values = msgspec.to_builtins(settings, enc_hook=_number)
+    values = msgspec.to_builtins(settings, enc_hook=_builtin)
     for name, value in changes.items():
-        part = isinstance(value, dict)
-        values[name] = changed(getattr(settings, name), **value) if part else value
+        if isinstance(value, dict):
+            values[name] = changed(getattr(settings, name), **value)
+        else:
+            values[name] = value
     try:
-        return msgspec.convert(msgspec.to_builtins(values, enc_hook=_number), type(settings))
+        return msgspec.convert(msgspec.to_builtins(values, enc_hook=_builtin), type(settings))
     except msgspec.ValidationError as error:
         raise InputError(f"That setting cannot be used: {plainly(error)}") from error
 
@@ -31,5 +33,6 @@ def plainly(error: Exception) -> str:
     return str(error).replace("- at `$.", "for `").replace("Object contains ", "") + "."
 
 
-def _number(value: Any) -> Any:
+def _builtin(value: Any) -> Any:
+    """For what msgspec does not know: NumPy's numbers, and anything else as its text."""
     return value.item() if isinstance(value, np.generic) else str(value)

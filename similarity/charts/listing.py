@@ -8,6 +8,7 @@ import jinja2
 import pandas as pd
 
 from similarity.charts.theme import COLOUR, NAME, NEUTRAL, QUERY, of_theme
+from similarity.purchases.words import counted
 from similarity.vectors import Metric
 
 _TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True)
@@ -121,4 +122,4 @@ def _document(row: dict[Any, Any], **parts: Any) -> Entry:
 
 
 def _words(row: dict[Any, Any]) -> str:
-    return "1 word" if row["words"] == 1 else f"{row['words']:,} words"
+    return counted(row["words"], "word")

@@ -56,7 +56,8 @@ def afterwards(table: pd.DataFrame) -> str:
 
 
 def bundle(card: Bundle, break_even: str) -> str:
-    return _render("bundle", card=card, members=list(card.members.itertuples()), even=break_even)
+    members = list(card.members.itertuples())
+    return _render("bundle", card=card, members=members, break_even=break_even)
 
 
 def sides(totals: pd.DataFrame) -> str:

@@ -1,6 +1,7 @@
 """Pieces of HTML for a report, which a page can show too. All text in them is escaped."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import jinja2
 from markupsafe import Markup
@@ -29,13 +30,12 @@ def title(text: str) -> Markup:
 
 def table(names: Mapping[str, Iterable[str]], figures: Mapping[str, Iterable[str]]) -> Markup:
     """Columns of text by their headings, and then columns of figures, less any that are blank."""
-    columns = [
-        {"heading": heading, "cells": cells, "is_figure": group is figures}
-        for group in (names, figures)
-        for heading, texts in group.items()
-        if any(cells := list(texts))
+    columns: list[dict[str, Any]] = [
+        {"heading": heading, "cells": list(cells), "is_figure": heading in figures}
+        for heading, cells in {**names, **figures}.items()
     ]
-    return rendered("table", columns=columns) if columns else Markup()
+    filled = [column for column in columns if any(column["cells"])]
+    return rendered("table", columns=filled) if filled else Markup()
 
 
 def side_by_side(cards: Sequence[str]) -> Markup:

@@ -1,4 +1,4 @@
-"""Snapshots of earlier versions, brought to today's format as they are opened."""
+"""Snapshots of earlier versions, brought to today's format in place as they are opened."""
 
 from typing import Any
 
@@ -31,7 +31,7 @@ def purchases_from_version_1(about: dict[str, Any], tables: dict[str, pd.DataFra
     weight = lists.shared.astype(float)
     if scoring["score"] == "damped":
         popularity = (lists.with_similar / best_seller) ** scoring["popularity"]
-        t = lists.score / popularity / lists.cosine * lists.shared
+        t = lists.score / popularity / lists.cosine * lists.shared  # e² / (e + damping)
         weight = ((t + np.sqrt(t * t + 4 * t * scoring["damping"])) / 2).round(6)
     tables["lists"] = lists.assign(shared_weight=weight, with_leader=best_seller, pace=np.nan)
 

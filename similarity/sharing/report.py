@@ -22,10 +22,10 @@ def page(
 def of_geometry(scene: Scene, guides: bool = False, unit: bool = False, note: str = "") -> bytes:
     figure = vectors.figure(scene, guides, unit).update_layout(template="plotly_white")
     plot = figure.to_html(full_html=False, include_plotlyjs=True, config={"displayModeBar": False})
-    named = zip(LETTERS, scene.names, strict=False)
-    labels = [letter if name == letter else f"{letter}: {name}" for letter, name in named]
-    points = zip(labels, scene.points, strict=False)
-    scope = "; ".join(f"{name} {located(point)}" for name, point in points)
+    points = []
+    for letter, name, point in zip(LETTERS, scene.names, scene.points, strict=False):
+        label = letter if name == letter else f"{letter}: {name}"
+        points.append(f"{label} {located(point)}")
     pairs = {str(name): column.map(str) for name, column in scene.table().items()}
     content = blocks.sentence(note), plot, blocks.table(pairs, {})
-    return page(Heading("Angle against distance"), scope, "", content, scripted=True)
+    return page(Heading("Angle against distance"), "; ".join(points), "", content, scripted=True)

@@ -44,18 +44,26 @@ class Snapshot:
     @classmethod
     def from_bytes(cls, data: bytes) -> "Snapshot":
         try:
-            archive = zipfile.ZipFile(io.BytesIO(data))
-            manifest = json.loads(archive.read("manifest.json"))
-            if manifest["version"] <= VERSION:
-                files = {name: archive.read(f"{name}.parquet") for name in manifest["tables"]}
-                tables = {name: pd.read_parquet(io.BytesIO(file)) for name, file in files.items()}
-                if (manifest["kind"], manifest["version"]) == ("purchases", 1):
-                    migrations.purchases_from_version_1(manifest["about"], tables)
-                if (manifest["kind"], manifest["version"]) == ("documents", 1):
-                    migrations.documents_from_version_1(manifest["about"], tables)
-                return cls(manifest["kind"], manifest["about"], tables)
+            return _unpacked(zipfile.ZipFile(io.BytesIO(data)))
+        except InputError:
+            raise
         except (zipfile.BadZipFile, KeyError, ValueError, pa.ArrowException) as error:
             raise InputError(
                 "The snapshot behind this link is damaged. Ask for a new link."
             ) from error
+
+
+def _unpacked(archive: zipfile.ZipFile) -> Snapshot:
+    manifest = json.loads(archive.read("manifest.json"))
+    if manifest["version"] > VERSION:
         raise InputError("This link was made by a newer release of Similarity than this server's.")
+    kind, about = manifest["kind"], manifest["about"]
+    tables = {
+        name: pd.read_parquet(io.BytesIO(archive.read(f"{name}.parquet")))
+        for name in manifest["tables"]
+    }
+    if manifest["version"] == 1 and kind == "purchases":
+        migrations.purchases_from_version_1(about, tables)
+    if manifest["version"] == 1 and kind == "documents":
+        migrations.documents_from_version_1(about, tables)
+    return Snapshot(kind, about, tables)

@@ -101,7 +101,8 @@ class Store:
     def revoke(self, key: str) -> None:
         """An update that is under way cannot bring the link back. Its draft is deleted here, or
         has been renamed by the second deletion, or is written too late to find the link live."""
-        self.check(token := tokens.token_of(key))
+        token = tokens.token_of(key)
+        self.check(token)
         with _reaching():
             self._delete(self._path(token))
             for name in self._sizes():

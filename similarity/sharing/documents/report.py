@@ -1,6 +1,6 @@
 """One tab of a snapshot of documents as HTML, for a report or a recipient's page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from markupsafe import Markup
@@ -12,7 +12,7 @@ from similarity.sharing import blocks, report
 from similarity.sharing.documents import received
 from similarity.sharing.heading import Heading
 from similarity.sharing.snapshot import Snapshot
-from similarity.vectors import METRICS, Metric
+from similarity.vectors import Metric
 
 TABS = {
     "nearest": "Nearest",
@@ -25,6 +25,8 @@ TABS = {
     "text": "Text",
 }
 MOST_GROUPS, MOST_MEMBERS = 30, 5
+EUCLIDEAN_FIRST: tuple[Metric, ...] = "euclidean", "cosine"  # wherever both are shown
+UNQUOTED = "The texts' own words were not shared."
 
 
 def of_tab(snapshot: Snapshot, tab: str, title: str, metric: Metric) -> bytes:
@@ -32,7 +34,7 @@ def of_tab(snapshot: Snapshot, tab: str, title: str, metric: Metric) -> bytes:
     if tab == "nearest":
         content = _lists(snapshot, title, [metric])
     elif tab == "compare":
-        content = _lists(snapshot, title, list(METRICS[::-1]))
+        content = _lists(snapshot, title, EUCLIDEAN_FIRST)
     elif tab == "text":
         documents = snapshot.tables["documents"]
         text = documents.text[documents.title == title].iloc[0]
@@ -53,12 +55,11 @@ def of_open_tab(snapshot: Snapshot) -> Iterator[str]:
     return bodies[snapshot.about["tab"]](snapshot)
 
 
-def _lists(snapshot: Snapshot, title: str, metrics: list[Metric]) -> Iterator[str]:
+def _lists(snapshot: Snapshot, title: str, metrics: Sequence[Metric]) -> Iterator[str]:
     tables, lengths = received.neighbours_in(snapshot, title)
-    both = (
-        set(tables["cosine"].title) & set(tables["euclidean"].title) if len(metrics) > 1 else set()
-    )
+    both = set()
     if len(metrics) > 1:
+        both = set(tables["cosine"].title) & set(tables["euclidean"].title)
         longest = max(map(len, tables.values()))
         yield blocks.lead(f"The two lists share {len(both)} of {longest} documents.")
     shown = {m: received.with_shared_details(snapshot, tables[m]) for m in metrics}
@@ -74,7 +75,7 @@ def _lists(snapshot: Snapshot, title: str, metrics: list[Metric]) -> Iterator[st
     shares = lengths.histogram().pivot(index=["start", "end"], columns="group", values="share")
     bins, tallest = shares.reset_index().to_dict("records"), shares.max(axis=None)
     yield blocks.side_by_side(
-        [blocks.rendered("lengths", metric=m, bins=bins, tallest=tallest) for m in METRICS[::-1]]
+        [blocks.rendered("lengths", metric=m, bins=bins, tallest=tallest) for m in EUCLIDEAN_FIRST]
     )
 
 
@@ -82,31 +83,29 @@ def _why(snapshot: Snapshot) -> Iterator[str]:
     about, tables = snapshot.about["open_tab"], snapshot.tables
     first, second = tables["pair"].title
     yield blocks.lead(f"{first} and {second}: cosine {about['cosine']:z.4f}.")
-    metrics = METRICS[::-1] if "distance" in about else ["cosine"]
+    metrics = EUCLIDEAN_FIRST if "distance" in about else ["cosine"]
     ranks = [f"{NAME[m]} rank {about['ranks'][m]:,}." for m in metrics if about["ranks"][m]]
     yield blocks.sentence(" ".join(ranks))
-    unquoted = blocks.note("The texts' own words were not shared.")
-    if "distance" not in about:
-        yield (
-            listing.passages(tables["passages"], first, second)
-            if "passages" in tables
-            else unquoted
-        )
-        return
-    by_words = blocks.title(
-        f"The cosine is a sum over {words.counted(about['shared_words'], 'shared word')}"
-    )
-    by_words += (
-        Markup(listing.shared_words(tables["shared_words"]))
-        if "shared_words" in tables
-        else unquoted
-    )
-    by_parts = blocks.title(
-        f"Euclidean distance {about['distance']:,.4f}, whose square has two parts"
-    )
-    yield blocks.side_by_side(
-        [by_words, by_parts + Markup(listing.parts(tables["distance_parts"]))]
-    )
+    if "distance" in about:
+        yield blocks.side_by_side([_cosine_by_word(snapshot), _distance_by_part(snapshot)])
+    elif "passages" in tables:
+        yield listing.passages(tables["passages"], first, second)
+    else:
+        yield blocks.note(UNQUOTED)
+
+
+def _cosine_by_word(snapshot: Snapshot) -> Markup:
+    count = words.counted(snapshot.about["open_tab"]["shared_words"], "shared word")
+    title = blocks.title(f"The cosine is a sum over {count}")
+    if "shared_words" not in snapshot.tables:
+        return title + blocks.note(UNQUOTED)
+    return title + Markup(listing.shared_words(snapshot.tables["shared_words"]))
+
+
+def _distance_by_part(snapshot: Snapshot) -> Markup:
+    distance = snapshot.about["open_tab"]["distance"]
+    title = blocks.title(f"Euclidean distance {distance:,.4f}, whose square has two parts")
+    return title + Markup(listing.parts(snapshot.tables["distance_parts"]))
 
 
 def _themes(snapshot: Snapshot) -> Iterator[str]:
@@ -137,7 +136,7 @@ def _length_bias(snapshot: Snapshot) -> Iterator[str]:
     (title,), dots = snapshot.tables["pair"].title, snapshot.tables["dots"]
     yield blocks.lead(f"Each document's length, against its distance from {title}.")
     charts = []
-    for metric in METRICS[::-1]:
+    for metric in EUCLIDEAN_FIRST:
         if len(some := dots[dots.metric == metric]):
             x, y = np.log(some.words.clip(lower=1)), some.distance
             placed = some.assign(
@@ -163,6 +162,6 @@ def _audit(snapshot: Snapshot) -> Iterator[str]:
     yield blocks.side_by_side(
         [
             blocks.title(NAME[m]) + Markup(listing.hubs(hubs[hubs.metric == m]))
-            for m in METRICS[::-1]
+            for m in EUCLIDEAN_FIRST
         ]
     )

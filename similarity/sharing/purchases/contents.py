@@ -61,19 +61,21 @@ def of_purchases(
         "withheld": together.about["withheld"],
         "rare_products": int((sold & ~sieve.named & ~sieve.personal).sum()),
         "personal_names": int((sold & sieve.personal).sum()),
-        "verdict": tested and tested.verdict,
+        "verdict": tested.verdict if tested else None,
         "asked": [part for part in PARTS if part in parts],
         "parts": {name: part.about for name, part in held.items()},
     }
-    tables = {name: t for part in (together, *held.values()) for name, t in part.tables.items()}
+    tables = dict(together.tables)
+    for sifted in held.values():
+        tables |= sifted.tables
     return Snapshot("purchases", about, tables)
 
 
 def _sifted(part: Part, sieve: Sieve, answers: Answers, followed: list[str]) -> Sifted:
     match part:
         case "overview":
-            told = answers.purchases if sieve.money else answers.without_money
-            return whole_shop.overview(sieve, answers.overview(sieve.money), told)
+            purchases = answers.purchases if sieve.money else answers.without_money
+            return whole_shop.overview(sieve, answers.overview(sieve.money), purchases)
         case "instead":
             return products.stand_ins(sieve, answers.instead)
         case "afterwards":

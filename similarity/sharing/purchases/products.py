@@ -68,16 +68,17 @@ def stand_ins(sieve: Sieve, found: Instead) -> Sifted:
     table["why"] = instead.reasons(purchases, alike[kept].tolist(), prices, shared)
 
     best = table.drop_duplicates("product_id")
-    summaries = [
+    sentences = [
         f"{instead.advice(name, other, caution)} {instead.stake(purchases, at_stake)}".strip()
         for name, other, caution, at_stake in zip(
             best["product"], best.similar, best.caution, best.at_stake, strict=True
         )
     ]
-    told = purchases.products.loc[sieve.named, ["id"]].rename(columns={"id": "product_id"})
-    told["summary"] = told.product_id.map(pd.Series(summaries, best.product_id, "str")).fillna("")
-    told["withheld"] = _counts(told.product_id, found.table.product_id[~kept])
-    tables = {"instead": table[INSTEAD_COLUMNS.split()], "instead_summaries": told}
+    summaries = purchases.products.loc[sieve.named, ["id"]].rename(columns={"id": "product_id"})
+    by_product = pd.Series(sentences, best.product_id, "str")
+    summaries["summary"] = summaries.product_id.map(by_product).fillna("")
+    summaries["withheld"] = _counts(summaries.product_id, found.table.product_id[~kept])
+    tables = {"instead": table[INSTEAD_COLUMNS.split()], "instead_summaries": summaries}
     return Sifted({"withheld": int((~kept).sum())}, tables)
 
 

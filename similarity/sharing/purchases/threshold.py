@@ -64,12 +64,13 @@ class Threshold:
         matrix, ids = purchases.matrix(by), pd.Index(purchases.products.id)
         mine, theirs = ids.get_indexer(ones), ids.get_indexer(others)
         everyone = _buyers_of_both(matrix.presence, matrix.owners, mine, theirs)
-        known, named = everyone.copy(), ~_guests(purchases)[matrix.owners]
-        in_doubt = (everyone >= self.buyers) & (everyone < self.orders)
-        if not named.any():
+        known, of_guest = everyone.copy(), _guests(purchases)[matrix.owners]
+        if of_guest.all():
             known[:] = 0
-        elif not named.all():
-            index, owners = Index(pattern(matrix.quantities[:, named])), matrix.owners[named]
+        elif of_guest.any():  # counted again without them, where that can change the outcome
+            in_doubt = (everyone >= self.buyers) & (everyone < self.orders)
+            index = Index(pattern(matrix.quantities[:, ~of_guest]))
+            owners = matrix.owners[~of_guest]
             known[in_doubt] = _buyers_of_both(index, owners, mine[in_doubt], theirs[in_doubt])
         return self._met(known, everyone)
 
@@ -84,6 +85,7 @@ def _guests(purchases: Purchases) -> NDArray[np.bool_]:
 def _buyers_of_both(
     index: Index, owners: NDArray[np.int32], mine: NDArray[np.intp], theirs: NDArray[np.intp]
 ) -> NDArray[np.int32]:
+    """For each pair. The index takes them as a table, with a line of others for each row."""
     if not len(mine):
         return np.zeros(0, np.int32)
     rows, line = np.unique(mine, return_inverse=True)

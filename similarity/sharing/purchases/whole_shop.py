@@ -24,9 +24,9 @@ PAIR_COLUMNS = """product_id product similar_id similar rate_a rate_b change sha
 with_product_a with_product_b buyers_a buyers_b why"""
 
 
-def overview(sieve: Sieve, found: Overview, told: Purchases) -> Sifted:
-    """`found` and the purchases that are `told` of must have money only if the sieve has."""
-    grouped = groups(told, among=sieve.named & ~sieve.personal_category)
+def overview(sieve: Sieve, found: Overview, purchases: Purchases) -> Sifted:
+    """`found` and `purchases` must have money only if the sieve has."""
+    grouped = groups(purchases, among=sieve.named & ~sieve.personal_category)
     least = sieve.threshold.for_a_count(sieve.purchases)
     findings = [
         finding
@@ -78,8 +78,8 @@ def sets(sieve: Sieve, cards: Sequence[Bundle], own: Bundle | None) -> Sifted:
 def comparison(sieve: Sieve, found: Comparison, a: str, b: str) -> Sifted:
     """Each side must have enough buyers, and so must each figure within its own side."""
     purchases, threshold = sieve.purchases, sieve.threshold
-    masks = [part.lines for part in parts(purchases, a, b)]
-    sides = [purchases.only(mask) for mask in masks]
+    in_a, in_b = (part.lines for part in parts(purchases, a, b))
+    sides = purchases.only(in_a), purchases.only(in_b)
     named = all(sieve.may_name_segment(side) for side in (a, b) if "=" in side)
     if not (named and all(sieve.enough(side.bought.buyer) for side in sides)):
         return Sifted({"withheld": 1 + len(found.table) + len(found.new) + len(found.gone)})
@@ -100,7 +100,7 @@ def comparison(sieve: Sieve, found: Comparison, a: str, b: str) -> Sifted:
 
     totals = sieve.priced(found.sides[["label", "orders", "buyers", "revenue"]], "revenue")
     # The overview less both sides is what lies in neither, and both less the overview in both.
-    slivers = ~masks[0] & ~masks[1], masks[0] & masks[1], masks[0] & ~masks[1], masks[1] & ~masks[0]
+    slivers = ~in_a & ~in_b, in_a & in_b, in_a & ~in_b, in_b & ~in_a
     if any(some.any() and not sieve.enough(purchases.lines.buyer[some]) for some in slivers):
         totals = totals.assign(orders=np.nan, buyers=np.nan, revenue=np.nan)
     about = {"summary": found.summary, "a": a, "b": b, "titles": found.titles, "withheld": withheld}
@@ -116,8 +116,8 @@ def backtest(tested: Backtest) -> Sifted:
 
 def _finding(sieve: Sieve, finding: Finding) -> dict[str, Any]:
     leads_to = finding.product_id if sieve.may_name(pd.Series([finding.product_id]))[0] else ""
-    told = {name: getattr(finding, name) for name in ("title", "sentence", "tab", "buyers")}
-    return told | {"product_id": leads_to}
+    fields = {name: getattr(finding, name) for name in ("title", "sentence", "tab", "buyers")}
+    return fields | {"product_id": leads_to}
 
 
 def _thin_steps(sieve: Sieve, steps: pd.DataFrame) -> NDArray[np.bool_]:
@@ -147,10 +147,12 @@ def _set(sieve: Sieve, card: Bundle) -> Bundle | None:
     matrix = purchases.matrix(card.by)
     rows = pd.Index(purchases.products.id).get_indexer(members.product_id)
     held = (matrix.quantities[rows] > 0).toarray()
-    whole, short = (held.sum(axis=0) == len(rows) - lacking for lacking in (0, 1))
+    members_held = held.sum(axis=0)
+    whole, short = members_held == len(rows), members_held == len(rows) - 1
     if not (sieve.may_name(members.product_id).all() and sieve.enough(matrix.owners[whole])):
         return None
-    if not all(sieve.enough(matrix.owners[some]) for some in short & ~held if some.any()):
+    lacking = short & ~held  # for each member, the orders that lack only it
+    if not all(sieve.enough(matrix.owners[orders]) for orders in lacking if orders.any()):
         members = members.assign(lacking=np.nan, lacking_buyers=np.nan)
     if not sieve.enough(matrix.owners[short]):
         card = replace(card, one_short=0, one_short_buyers=0)
