@@ -1,4 +1,5 @@
 import os
+from functools import partial
 from pathlib import Path
 
 import fsspec
@@ -57,16 +58,14 @@ def sentence_model():
 
 
 @pytest.fixture(scope="session")
-def s3(tmp_path_factory):
+def s3(tmp_path_factory, request):
     """SeaweedFS with a bucket called `links`. Gives the variables that lead to it."""
     weed, folder = program("weed"), tmp_path_factory.mktemp("s3")
-    parts = [
-        f"{part}.port{kind}"
-        for part in ("s3", "master", "volume", "filer")
-        for kind in ("", ".grpc")
-    ]
-    ports = dict(zip(parts, free_ports(len(parts)), strict=True))
-    command = [weed, "server", "-s3", f"-dir={folder}", "-ip=127.0.0.1", "-ip.bind=127.0.0.1"]
+    parts = "s3", "master", "volume", "filer"
+    flags = [f"{part}.port{kind}" for part in parts for kind in ("", ".grpc")]
+    ports = dict(zip(flags, free_ports(len(flags)), strict=True))
+    command = [weed, "-logtostderr", "server", "-s3", "-ip=127.0.0.1", "-ip.bind=127.0.0.1"]
+    command += [f"-dir={folder}", "-filer.localSocket=filer.sock", "-s3.localSocket=s3.sock"]
     command += ["-master.telemetry=false", "-master.volumeSizeLimitMB=8", "-s3.port.iceberg=0"]
     command += [f"-{name}={port}" for name, port in ports.items()]
     env = {
@@ -76,7 +75,11 @@ def s3(tmp_path_factory):
         "AWS_EC2_METADATA_DISABLED": "true",
         "AWS_ENDPOINT_URL": f"http://127.0.0.1:{ports['s3.port']}",
     }
-    with running(command, ports["s3.port"], env, folder), pytest.MonkeyPatch.context() as patch:
+    for part in parts:  # no flag moves these sockets
+        socket = Path(f"/tmp/seaweedfs-{part}-grpc-{ports[f'{part}.port.grpc']}.sock")
+        request.addfinalizer(partial(socket.unlink, missing_ok=True))
+    server = running(command, ports["s3.port"], env, folder, grace=0)
+    with server, pytest.MonkeyPatch.context() as patch:
         for name, value in env.items():
             patch.setenv(name, value)
         fsspec.filesystem("s3").mkdir("links")

@@ -28,8 +28,8 @@ def free_ports(count):
 
 
 @contextmanager
-def running(command, port, env=None, cwd=None):
-    """Yields a function that gives what the server has printed."""
+def running(command, port, env=None, cwd=None, grace=3):
+    """Yields a function that gives what the server has printed. It gets `grace` seconds to stop."""
     with tempfile.TemporaryFile("a+") as log:
 
         def printed():
@@ -49,7 +49,7 @@ def running(command, port, env=None, cwd=None):
         finally:
             process.terminate()
             with suppress(subprocess.TimeoutExpired):
-                process.wait(3)
+                process.wait(grace)
             process.kill()
             process.wait()
 
