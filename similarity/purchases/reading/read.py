@@ -25,9 +25,9 @@ def outlines(sources: Sources, reading: Reading = AS_IT_COMES) -> list[Outline]:
     return [file.outline for file in open_files(sources, reading) if isinstance(file, OpenFile)]
 
 
-def read_purchases(sources: Sources, reading: Reading = AS_IT_COMES) -> Purchases:
+def read_purchases(source: Sources, reading: Reading = AS_IT_COMES) -> Purchases:
     """Read a shop's files or tables, in any layout, as one dataset, and account for every row."""
-    draft, others = gather(open_files(sources, reading), reading)
+    draft, others = gather(open_files(source, reading), reading)
     rules, sieve = reading.cleaning, sifting.Sieve(len(draft.lines))
 
     known, draft.lines["product"] = products.identify(draft.text, rules)
