@@ -1,4 +1,5 @@
 import os
+import shutil
 from functools import partial
 from pathlib import Path
 
@@ -57,6 +58,13 @@ def sentence_model():
         pytest.skip(str(error))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def s3_started_early(request):
+    """SeaweedFS 4.18 takes no write for 15 seconds after its first. Other tests run meanwhile."""
+    if shutil.which("weed") and any("s3" in test.fixturenames for test in request.session.items):
+        request.getfixturevalue("s3")
+
+
 @pytest.fixture(scope="session")
 def s3(tmp_path_factory, request):
     """SeaweedFS with a bucket called `links`. Gives the variables that lead to it."""
@@ -83,5 +91,6 @@ def s3(tmp_path_factory, request):
         for name, value in env.items():
             patch.setenv(name, value)
         fsspec.filesystem("s3").mkdir("links")
+        fsspec.filesystem("s3").pipe_file("links/first", b"starts the 15 seconds")
         patch.undo()
         yield env

@@ -39,7 +39,7 @@ def of_texts(with_text):
 
 
 def test_a_snapshot_keeps_the_numbers_and_withholds_thin_pairs():
-    lists, snapshot = of_shop()
+    lists, snapshot = of_shop(parts=[])
     opened = Snapshot.from_bytes(snapshot.to_bytes())
     pd.testing.assert_frame_equal(
         opened.tables["lists"], lists[lists.buyers >= 3].reset_index(drop=True)
@@ -53,10 +53,8 @@ def test_a_snapshot_holds_no_customer_or_order():
 
 
 def test_texts_are_shared_only_if_asked():
-    assert ["secret" in readable(of_texts(ticked).to_bytes()) for ticked in (False, True)] == [
-        False,
-        True,
-    ]
+    assert "secret" in readable(of_texts(with_text=True).to_bytes())
+    assert "secret" not in readable(of_texts(with_text=False).to_bytes())
 
 
 def test_version_1_snapshots_open():
@@ -65,12 +63,8 @@ def test_version_1_snapshots_open():
         for kind in ("purchases", "documents")
     )
     first = purchases.tables["lists"].iloc[0]
-    assert (first["product"], first.similar, first.shared, round(first.score, 6)) == (
-        "Item 00",
-        "Item 02",
-        6,
-        0.089595,
-    )
+    assert (first["product"], first.similar) == ("Item 00", "Item 02")
+    assert (first.shared, round(first.score, 6)) == (6, 0.089595)
     scoring = Scoring(**purchases.about["scoring"])
     for pair in purchases.tables["lists"].itertuples():
         assert evidence.derivation(pair, scoring)[-1].endswith(f"= {pair.score:.4f}")
@@ -104,11 +98,9 @@ def test_version_2_snapshots_open():
 
 
 def test_a_later_or_damaged_snapshot_says_so(monkeypatch):
-    data = of_texts(False).to_bytes()
-    assert {name.rpartition(".")[2] for name in zipfile.ZipFile(io.BytesIO(data)).namelist()} == {
-        "json",
-        "parquet",
-    }
+    data = of_texts(with_text=False).to_bytes()
+    members = zipfile.ZipFile(io.BytesIO(data)).namelist()
+    assert {name.rpartition(".")[2] for name in members} == {"json", "parquet"}
     with pytest.raises(InputError, match="damaged"):
         Snapshot.from_bytes(data[:-50])
     monkeypatch.setattr(format_, "VERSION", 0)
@@ -117,7 +109,7 @@ def test_a_later_or_damaged_snapshot_says_so(monkeypatch):
 
 
 def test_a_report_escapes_text_and_holds_no_words():
-    page = report.of_tab(of_texts(False), "nearest", "Two", "cosine").decode()
+    page = report.of_tab(of_texts(with_text=False), "nearest", "Two", "cosine").decode()
     assert "&lt;b&gt;One" in page and "<b>" not in page and "secret" not in page and "<svg" in page
 
 
@@ -131,7 +123,7 @@ def test_a_product_that_only_the_catalogue_has_is_not_named():
 
 
 def test_numbers_stand_in_for_titles():
-    snapshot = texts.numbered(of_texts(False))
+    snapshot = texts.numbered(of_texts(with_text=False))
     tables, _ = received.neighbours_in(snapshot, snapshot.about["document"])
     assert tables["cosine"].title.tolist() == ["Document 1", "Document 3"]
     assert "Three" not in readable(snapshot.to_bytes())

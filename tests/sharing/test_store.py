@@ -178,10 +178,8 @@ def test_a_full_store_refuses_and_evicts_nothing_but_takes_an_update_that_fits(s
 def test_a_mistyped_bucket_is_an_error_and_is_not_made(s3, monkeypatch):
     for name, value in s3.items():
         monkeypatch.setenv(name, value)
-    token, store = (
-        Store("s3://links/a", 10**6).publish(SNAPSHOT, DAY).token,
-        Store("s3://lniks/a", 10**6),
-    )
+    token = Store("s3://links/a", 10**6).publish(SNAPSHOT, DAY).token
+    store = Store("s3://lniks/a", 10**6)
     with pytest.raises(InputError, match=r"bucket .* does not exist"):
         store.publish(SNAPSHOT, DAY)
     with pytest.raises(InputError, match=r"bucket .* does not exist"):
