@@ -116,6 +116,13 @@ def test_only_what_is_on_sale_is_suggested_in_any_language(header):
     ]
 
 
+@pytest.mark.parametrize("form", ["{}", "'{}", "{}.0", "{},00", "{}.00E+00", "{},0e0"])
+def test_published_is_read_in_any_form_of_a_number(form):
+    rows = [f"S{number};{form.format(number)}" for number in (1, -1, 0, 2)]
+    catalogue = read_catalogue(file("\n".join(["SKU;Published", *rows, "Unsaid;-"])))
+    assert catalogue.pages.unseen.tolist() == ["", "a draft", "unpublished", "pending review", ""]
+
+
 def test_a_hidden_product_is_no_stand_in():
     orders = "order,product\n1,Red mug\n2,Blue mug\n3,Green mug\n4,Tea tin\n"
     catalogue = "Name,Status\nRed mug,active\nBlue mug,draft\nGreen mug,active\nTea tin,active\n"

@@ -1,26 +1,31 @@
 """Which rows of a product export a shopper can see, and which they can buy."""
 
-import numpy as np
 import pandas as pd
 
 from similarity.tables import Column, parse_numbers
+from similarity.tables.numbers import rough_numbers
 
 _NO = "false|no|falsch|nein|faux|non|falso|não|onwaar|nee|fałsz|nie"  # as Excel translates it too
 _UNSEEN = {  # why, and the cells that say so
-    "a draft": {"status": "draft", "published": "draft|'?-1"},
+    "a draft": {"status": "draft", "published": "draft"},
     "archived": {"status": "archived", "published": "archived"},
-    "pending review": {"status": "pending", "published": "pending|2"},
+    "pending review": {"status": "pending", "published": "pending"},
     "unpublished": {
-        "status": f"private|unpublished|inactive|disabled|0|'?-1|{_NO}",
-        "published": f"private|0|{_NO}",
+        "status": f"private|unpublished|inactive|disabled|{_NO}",
+        "published": f"private|{_NO}",
     },
     # WooCommerce shows a product that is for search results alone in no list of links.
     "hidden": {"status": "hidden|unlisted", "visibility": "hidden|search"},
+}
+_NUMBERED = {  # the word that each number stands for
+    "status": {-1: "inactive", 0: "inactive"},
+    "published": {-1: "draft", 0: "private", 2: "pending"},
 }
 
 
 def why_unseen(cells: pd.DataFrame) -> "pd.Series[str]":
     """Such as "a draft", and blank for a row that is live."""
+    cells = cells.assign(**{role: _worded(cells[role], _NUMBERED[role]) for role in _NUMBERED})
     why = pd.Series("", cells.index, dtype="str")
     for reason, patterns in reversed(_UNSEEN.items()):
         for role, pattern in patterns.items():
@@ -36,8 +41,18 @@ def in_stock(cells: pd.DataFrame, has_tracker: bool) -> "pd.Series[bool]":
     return ~_is_nil(cells.in_stock).where(cells.in_stock != "", run_out)
 
 
+def _worded(cells: "pd.Series[str]", meanings: dict[int, str]) -> "pd.Series[str]":
+    """With a word for each number, in any form that a spreadsheet saves: -1, -1,00 or -1.00E+00."""
+    column = Column.of(cells.tolist())
+    has_digit = column.matches(r"\d")  # a dash or an N would be read as 0
+    for mark in "point", "comma":
+        numbers = parse_numbers(column, "", mark)
+        for number, word in meanings.items():
+            cells = cells.mask(has_digit & (numbers == number), word)
+    return cells
+
+
 def _is_nil(stock: "pd.Series[str]") -> "pd.Series[bool]":
     column = Column.of(stock.str.removeprefix("'").tolist())
     worded = column.matches(f"^({_NO}|out.?of.?stock|sold out)$")
-    counted = np.fmin(*(parse_numbers(column, "", mark) for mark in ("point", "comma")))
-    return pd.Series(worded | (counted <= 0), stock.index)
+    return pd.Series(worded | (rough_numbers(column) <= 0), stock.index)

@@ -47,8 +47,8 @@ def read_export(source: Source, options: FileOptions) -> Export:
     if overlong:
         raise table.overlong(overlong[0])
     cells = pd.DataFrame({role: columns[name].text() for role, name in headers.items()})
-    for role in {"number", "status", "published"} & set(cells):  # 12.0, once a program has saved it
-        cells[role] = cells[role].str.replace(r"^('?-?\d+)\.0+$", r"\1", regex=True)
+    if "number" in cells:  # 12.0, once a program has saved it
+        cells["number"] = cells.number.str.replace(r"^(\d+)\.0+$", r"\1", regex=True)
     encoding = codecs.lookup(table.encoding or "utf-8").name
     certain = options.encoding or encoding.startswith(("utf", "ascii"))
     return Export(
