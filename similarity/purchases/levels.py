@@ -34,7 +34,10 @@ def recount(
 
 
 def _merged(lines: pd.DataFrame, members: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Members with one id become one product, which has stock if any of them has."""
+    """Members with one id become one product, which has stock if a live one of them has."""
+    if "live" in members:
+        counts = members.live | ~members.id.isin(members.id[members.live])  # all, if none is live
+        members = members.assign(in_stock=members.in_stock & counts)
     rules = {name: "any" if members[name].dtype == bool else "first" for name in members}
     products = members.groupby("id").agg(rules).reset_index(drop=True)
     rows = pd.Index(products.id).get_indexer(members.id).astype(np.int32)

@@ -145,6 +145,29 @@ def test_settings_of_version_1_suggest_what_they_did():
     assert made.similar("A").similar_id.tolist() == list("BCDEFGH")
 
 
+@pytest.mark.parametrize("level", ["product", "category"])
+@pytest.mark.parametrize("parent_sku", ["MUG", ""])
+@pytest.mark.parametrize(
+    ("red", "blue", "available"),  # each one's Published and Stock
+    [("1,0", "-1,5", False), ("-1,5", "-1,5", False), ("1,5", "-1,0", True)],
+)
+def test_a_product_needs_one_variant_both_live_and_in_stock(
+    level, parent_sku, red, blue, available
+):
+    catalogue = (
+        f"ID,SKU,Name,Parent,Category,Published,Stock\n1,{parent_sku},Mug,,Mug,1,\n"
+        f"2,01,Red,id:1,,{red}\n3,02,Blue,id:1,,{blue}\n4,03,Pot,,Pot,1,5\n"
+    )
+    made = recommender(catalogue, level=level)
+    assert ("Mug" in made.similar("Pot").similar.tolist()) == available
+    assert made.catalogue.pages.in_stock.tolist() == [available, True]
+
+
+def test_a_draft_s_stock_does_not_count_for_the_live_row_of_its_sku():
+    catalogue = "SKU,Stock,Status\n01,1,active\n02,0,active\n02,9,draft\n03,1,active\n"
+    assert recommender(catalogue, in_stock=True).similar("01").similar_id.tolist() == ["03"]
+
+
 def test_stock_in_any_location_counts():
     catalogue = "SKU,Stock\n01,1\n02,0\n03,0\n03,9\n04,'-2\n"
     assert recommender(catalogue, in_stock=True).similar("01").similar_id.tolist() == ["03"]

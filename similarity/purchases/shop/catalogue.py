@@ -78,12 +78,11 @@ def read_catalogue(source: Source, options: FileOptions = FileOptions()) -> Cata
     heads = cells.assign(unnamed=cells.name == "").sort_values(["variant", "unnamed"])
     heads = heads.drop_duplicates("family").sort_index().rename_axis("row").reset_index()
     items = _items(cells, heads)
-    variants = items[cells.variant[items.index] & items.live]
-    in_stock = items.groupby("family").in_stock.any()
-    in_stock.update(variants.groupby("family").in_stock.any())
-    pages = heads.assign(
-        in_stock=heads.family.map(in_stock), name=heads.name.where(heads.name != "", heads.family)
-    )[~heads.variant]  # a variant whose parent has no row has no page
+    pages = heads[~heads.variant]  # a variant whose parent has no row has no page
+    pages = pages.assign(
+        in_stock=pages.family.isin(items.family[items.live & items.in_stock]),
+        name=pages.name.where(pages.name != "", pages.family),
+    )
     kept = ["family", "number", "name", "description", "category", "in_stock", "unseen", "row"]
     return Catalogue(items, pages[kept].reset_index(drop=True), export)
 
@@ -110,10 +109,18 @@ def _items(cells: pd.DataFrame, heads: pd.DataFrame) -> pd.DataFrame:
     options = (options + " / " + cells.option3).str.replace(r"( / )+$", "", regex=True)
     items["name"] = items.name.where(options == "", items.name + " - " + options)
     items["live"] = (cells.unseen == "") & (head.unseen == "")
-    anywhere = items.groupby(["family", "sku"]).in_stock.transform("any")  # of its locations
-    items["in_stock"] = items.in_stock.mask(items.sku != "", anywhere)
+    items["in_stock"] = _stock(items)
     picture = (cells.handle != "") & (cells.sku + cells.option1 == "") & (head.row != cells.index)
     return items[~picture][ITEM]
+
+
+def _stock(items: pd.DataFrame) -> "pd.Series[bool]":
+    """A SKU is in stock if any of its locations is, and a live parent if a live variant is."""
+    anywhere = items.groupby(["family", "sku", "live"]).in_stock.transform("any")
+    in_stock = items.in_stock.mask(items.sku != "", anywhere)
+    parent = items.live & ~items.variant & items.family.isin(items.family[items.variant])
+    stocked = items.family[items.variant & items.live & in_stock]
+    return in_stock.mask(parent, items.family.isin(stocked))
 
 
 def enrich(products: pd.DataFrame, catalogue: Catalogue) -> pd.DataFrame:
