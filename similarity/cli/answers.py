@@ -77,8 +77,8 @@ def _instead(given: inputs.Inputs, arguments: Namespace, progress: Progress) -> 
     )
 
 
-def _afterwards(given: inputs.Inputs, arguments: Namespace, _: Progress) -> Answer:
-    return afterwards(given.purchases, arguments.one, arguments.days, arguments.top)
+def _afterwards(given: inputs.Inputs, arguments: Namespace, progress: Progress) -> Answer:
+    return afterwards(given.purchases, arguments.one, arguments.days, arguments.top, progress)
 
 
 def _compare(given: inputs.Inputs, arguments: Namespace, progress: Progress) -> Answer:

@@ -15,13 +15,17 @@ from numpy.typing import NDArray
 from similarity.errors import InputError
 from similarity.purchases import words
 from similarity.purchases.answers import gaps
-from similarity.purchases.answers.answer import Answer, check_top, find, named, trading_days
+from similarity.purchases.answers.answer import Answer, check_top, find, named, stage, trading_days
 from similarity.purchases.answers.chance import FALSE_ALARMS, discoveries, luck
+from similarity.purchases.answers.visits import Visits, visits
 from similarity.purchases.dataset import Purchases
+from similarity.vectors import Progress, chunks
 
 WINDOWS = 60, 30, 14, 7  # days; the default is the longest that fits the period three times
 OTHER_WINDOWS = 1, 3, 90, 180, 365
 SEASON = 30  # days within which first purchases count as made at the same time of year
+NEVER_NIL = 1e-300  # so that the weights of a season can always be scaled to its share
+BLOCK = 250_000  # purchases worked on at once
 BY_CHANCE = "could be chance"
 
 
@@ -37,35 +41,37 @@ class Afterwards(Answer):
 
 
 def afterwards(
-    purchases: Purchases, product: str, days: int | None = None, top: int = 10
+    purchases: Purchases,
+    product: str,
+    days: int | None = None,
+    top: int = 10,
+    progress: Progress | None = None,
 ) -> Afterwards:
     """The products most above their usual share, on a later day within `days`, and itself."""
     if problem := gaps.no_history(purchases):
         raise InputError(problem)
     check_top(top)
     row = find(purchases, product)
-    span = _span(purchases)
     if days is None:
         days = default_days(purchases)
     if days < 1:
         raise InputError(f"Expected 1 day or more, got {days}.")
 
-    history = _history(purchases)
-    own = history[history["product"] == row]
-    all_starts = own[own.previous < 0]
+    known = visits(purchases)
+    first_visits, span = known.first_with(row), _span(purchases)
     last_start = span - min(days, span + 1)
-    starts = all_starts[all_starts.day <= last_start]
-    table = pd.DataFrame({"usual_share": np.zeros(len(purchases.products))})
+    starts = first_visits[known.day[first_visits] <= last_start]
+    table = pd.DataFrame({"buyers": [], "median_days": [], "usual_share": []})
     if len(starts):
-        visits = _likely_starts(history, len(own) / len(history), starts, last_start)
-        table["usual_share"] = _usual(history, visits, days, len(table))
-    table = table.join(_followed(history, starts, days)).fillna({"buyers": 0})
+        weights = _likely_starts(known, row, starts, last_start)
+        table = _figures(known, starts, weights, days, stage(progress, 0.5, 1))
+    table = table.reindex(purchases.products.index).fillna({"buyers": 0, "usual_share": 0})
     table = _ranked(table.astype({"buyers": np.intp}), row, len(starts), top)
     table = pd.DataFrame(named(purchases, table.index.to_numpy())).join(
         table.reset_index(drop=True)
     )
 
-    name, too_recent = purchases.products.name.iloc[row], len(all_starts) - len(starts)
+    name, too_recent = purchases.products.name.iloc[row], len(first_visits) - len(starts)
     summary = in_words(table, name, len(starts), too_recent, days)
     return Afterwards(table, summary, len(starts), days=days, too_recent=too_recent)
 
@@ -84,68 +90,57 @@ def _span(purchases: Purchases) -> int:
     return (period[1] - period[0]).days if period else 0
 
 
-def _history(purchases: Purchases) -> pd.DataFrame:
-    """Each `day` that a customer bought a product, with the `previous` such day, or -1.
-
-    Days count from the period's start. A guest cannot be seen to come back, and is left out.
-    """
-    assert purchases.period
-    lines = purchases.bought
-    known = ~purchases.buyers.guest.to_numpy()[lines.buyer] & lines.date.notna().to_numpy()
-    buyer, product = lines.buyer.to_numpy()[known], lines["product"].to_numpy()[known]
-    dates = lines.date.to_numpy()[known].astype("M8[D]")
-    day = (dates - np.datetime64(purchases.period[0])).astype(np.int32)
-    # One number for the three sorts several times faster than they do.
-    sizes = len(purchases.buyers), len(purchases.products), int(day.max(initial=0)) + 1
-    in_order = np.sort(np.ravel_multi_index((buyer, product, day), sizes))
-    history = pd.DataFrame(
-        np.column_stack(np.unravel_index(in_order, sizes)).astype(np.int32),
-        columns=["buyer", "product", "day"],
-    )
-    before = history.shift(fill_value=-1)
-    same = (history.buyer == before.buyer) & (history["product"] == before["product"])
-    history["previous"] = before.day.where(same, -1)
-    return history[history.previous != history.day]
-
-
-def _followed(history: pd.DataFrame, starts: pd.DataFrame, days: int) -> pd.DataFrame:
-    """By product: how many of these buyers bought it in time, and their median wait."""
-    theirs = history[history.buyer.isin(starts.buyer)]
-    start = theirs.buyer.map(starts.set_index("buyer").day)
-    wait = theirs.day - start
-    next_time = (wait > 0) & (wait <= days) & (theirs.previous <= start)
-    waits = wait[next_time].groupby(theirs["product"][next_time])
-    return pd.DataFrame({"buyers": waits.size(), "median_days": waits.median()})
-
-
 def _likely_starts(
-    history: pd.DataFrame, popularity: float, starts: pd.DataFrame, last_start: int
-) -> pd.DataFrame:
-    """Each `buyer` and `day`, with a `weight`: how likely it was to be a first purchase of a
-    product that has this share of all purchases. Each season weighs as it does among `starts`."""
-    visits = history.groupby(["buyer", "day"], as_index=False).size()
-    visits = visits[visits.day <= last_start]
-    earlier = visits.groupby("buyer")["size"].cumsum() - visits["size"]
-    likely = np.exp(-popularity * earlier) * -np.expm1(-popularity * visits["size"]) + 1e-300
-    season = visits.day // SEASON
-    wanted = (starts.day // SEASON).value_counts(normalize=True)
-    within_season = likely / likely.groupby(season).transform("sum")
-    return visits.assign(weight=within_season * season.map(wanted).fillna(0))
-
-
-def _usual(
-    history: pd.DataFrame, visits: pd.DataFrame, days: int, products: int
+    known: Visits, product: int, starts: NDArray[np.int32], last_start: int
 ) -> NDArray[np.float64]:
-    """By product: the weight of the visits that it followed in time."""
-    # With the customers' calendars end to end, the weight of any stretch is one subtraction.
-    calendar = np.int64(history.day.max() + 1)
-    moments = (visits.buyer.to_numpy() * calendar) + visits.day.to_numpy()
-    weight_before = np.concatenate([[0], visits.weight.cumsum()])
-    offset, day = history.buyer.to_numpy() * calendar, history.day.to_numpy()
-    # A purchase is the next of its kind for the visits since the previous one.
-    since = np.maximum(day - days, history.previous.to_numpy()).clip(min=0)
-    ends = [weight_before[moments.searchsorted(offset + edge)] for edge in (since, day)]
-    return np.bincount(history["product"], ends[1] - ends[0], products).round(9).clip(0, 1)
+    """How likely each visit was to be a first purchase of a product as popular as this one.
+
+    The weights add up to 1, and each season weighs as it does among `starts`.
+    """
+    popularity = known.bought[[product]].nnz / known.bought.nnz
+    earlier = pd.Series(known.size).groupby(known.buyer).cumsum().to_numpy() - known.size
+    likely = np.exp(-popularity * earlier) * -np.expm1(-popularity * known.size) + NEVER_NIL
+    likely[known.day > last_start] = 0
+    season = known.day // SEASON
+    of_season = np.bincount(season, likely).clip(min=NEVER_NIL)
+    wanted = np.bincount(season[starts], minlength=len(of_season)) / len(starts)
+    return np.asarray(likely / of_season[season] * wanted[season])
+
+
+def _figures(
+    known: Visits,
+    starts: NDArray[np.int32],
+    weights: NDArray[np.float64],
+    days: int,
+    progress: Progress,
+) -> pd.DataFrame:
+    """By product: the `buyers` who bought it in time after their start, their `median_days`, and
+    its `usual_share`, which is the weight of all the visits that it followed in time."""
+    earliest = known.earliest_within(days)
+    weight_before = np.append(0, weights.cumsum())
+    start_of_buyer = np.full(known.buyer.max() + 1, -1)
+    start_of_buyer[known.buyer[starts]] = starts
+    start_of_visit = start_of_buyer[known.buyer]
+
+    parts, blocks = [], chunks(np.diff(known.bought.indptr), BLOCK)
+    for done, block in enumerate(blocks, start=1):
+        bought = known.of_products(block)
+        visit, product = bought.visit.to_numpy(), bought["product"].to_numpy()
+        # A purchase is the next of its kind, and in time, for the visits from `since` up to it.
+        since = np.maximum(earliest[visit], bought.previous.to_numpy())
+        usual = pd.Series(weight_before[visit] - weight_before[since]).groupby(product).sum()
+        start = start_of_visit[visit]
+        follows = (since <= start) & (start < visit)
+        wait = known.day[visit[follows]] - known.day[start[follows]]
+        waits = pd.Series(wait).groupby(product[follows])
+        figures = {
+            "buyers": waits.size(),
+            "median_days": waits.median(),
+            "usual_share": usual.round(9).clip(0, 1),
+        }
+        parts.append(pd.DataFrame(figures))
+        progress(done / len(blocks))
+    return pd.concat(parts)
 
 
 def _ranked(table: pd.DataFrame, row: int, cohort: int, top: int) -> pd.DataFrame:

@@ -25,7 +25,10 @@ def show(analysis: Analysis, controls: DeltaGenerator) -> None:
     )
     draw(
         analysis.answer(
-            "Following its buyers", lambda part, _: afterwards(part, product, days), product, days
+            "Following its buyers",
+            lambda part, progress: afterwards(part, product, days, progress=progress),
+            product,
+            days,
         )
     )
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -54,6 +56,16 @@ def test_in_shuffled_data_the_usual_share_is_the_share():
     assert all((one.table.caution == "could be chance").all() for one in found)
     again = pd.concat([one.table[one.table.again] for one in found])
     assert np.abs(again.excess).max() < 0.06 < again.share.max()
+
+
+def test_neither_the_blocks_nor_the_order_of_the_lines_matter(monkeypatch):
+    shop, reports = printers(), []
+    whole = afterwards(shop, "P00", top=100).table
+    monkeypatch.setattr("similarity.purchases.answers.afterwards.BLOCK", 500)
+    mixed = replace(shop, lines=shop.lines.sample(frac=1, random_state=0, ignore_index=True))
+    in_blocks = afterwards(mixed, "P00", top=100, progress=reports.append).table
+    pd.testing.assert_frame_equal(in_blocks, whole)
+    assert len(whole) > 5 and len(reports) > 5 and reports == sorted(reports) and reports[-1] == 1
 
 
 def test_too_long_a_wait_and_too_few_columns(tea_shop):
