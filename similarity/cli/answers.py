@@ -28,15 +28,21 @@ def register(add_command: flags.AddCommand) -> None:
         parser.set_defaults(run=partial(_run, ask))
         return parser
 
-    add = command("bundles", _bundles, "sets of products that are bought whole").add_argument
+    def suggesting(name: str, ask: Ask, meaning: str) -> ArgumentParser:
+        parser = command(name, ask, meaning)
+        never = "a code or a name to leave out; may be repeated"
+        parser.add_argument("--never", action="append", metavar="PRODUCT", help=never)
+        return parser
+
+    add = suggesting("bundles", _bundles, "sets of products that are bought whole").add_argument
     add("--top", type=flags.positive, default=6, metavar="N", help="how many sets (6)")
     add("--with", dest="own", action="append", metavar="PRODUCT", help="your own set; repeat it")
 
-    add = command("instead", _instead, "what to offer when a product runs out").add_argument
+    add = suggesting("instead", _instead, "what to offer when a product runs out").add_argument
     add("--for", dest="one", metavar="PRODUCT", help="only this code or name")
     add("--top", type=flags.positive, default=5, metavar="K", help="length of each list (5)")
 
-    add = command("afterwards", _afterwards, "what a product's buyers bought next").add_argument
+    add = suggesting("afterwards", _afterwards, "what a product's buyers bought next").add_argument
     add("--for", dest="one", metavar="PRODUCT", required=True, help="a code or a name")
     add("--days", type=flags.positive, metavar="N", help="(60, or fewer in a short file)")
     add("--top", type=flags.positive, default=10, metavar="K", help="other products to list (10)")
@@ -64,7 +70,7 @@ def _run(ask: Ask, arguments: Namespace) -> None:
 def _bundles(given: inputs.Inputs, arguments: Namespace, progress: Progress) -> Answer:
     purchases = given.purchases
     if not arguments.own:
-        return bundles(purchases, arguments.top, progress)
+        return bundles(purchases, arguments.top, progress, filters=given.settings.filters)
     own = bundle(purchases, arguments.own)
     summary = f"{own.sentence} {own.caution}".strip()
     return Answer(member_table([own]), summary, own.buyers, gaps.no_money(purchases))
@@ -78,7 +84,8 @@ def _instead(given: inputs.Inputs, arguments: Namespace, progress: Progress) -> 
 
 
 def _afterwards(given: inputs.Inputs, arguments: Namespace, progress: Progress) -> Answer:
-    return afterwards(given.purchases, arguments.one, arguments.days, arguments.top, progress)
+    product, days, filters = arguments.one, arguments.days, given.settings.filters
+    return afterwards(given.purchases, product, days, arguments.top, progress, filters=filters)
 
 
 def _compare(given: inputs.Inputs, arguments: Namespace, progress: Progress) -> Answer:

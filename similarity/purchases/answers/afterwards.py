@@ -17,8 +17,11 @@ from similarity.purchases import words
 from similarity.purchases.answers import gaps
 from similarity.purchases.answers.answer import Answer, check_top, find, named, stage, trading_days
 from similarity.purchases.answers.chance import FALSE_ALARMS, discoveries, luck
+from similarity.purchases.answers.on_sale import on_sale
+from similarity.purchases.answers.together import NO_FILTERS
 from similarity.purchases.answers.visits import Visits, visits
 from similarity.purchases.dataset import Purchases
+from similarity.purchases.settings import Filters
 from similarity.vectors import Progress, chunks
 
 WINDOWS = 60, 30, 14, 7  # days; the default is the longest that fits the period three times
@@ -46,8 +49,13 @@ def afterwards(
     days: int | None = None,
     top: int = 10,
     progress: Progress | None = None,
+    *,
+    filters: Filters = NO_FILTERS,
 ) -> Afterwards:
-    """The products most above their usual share, on a later day within `days`, and itself."""
+    """The products most above their usual share, on a later day within `days`, and itself.
+
+    Of the filters, `never` keeps a product out of the list.
+    """
     if problem := gaps.no_history(purchases):
         raise InputError(problem)
     check_top(top)
@@ -66,7 +74,8 @@ def afterwards(
         weights = _likely_starts(known, row, starts, last_start)
         table = _figures(known, starts, weights, days, stage(progress, 0.5, 1))
     table = table.reindex(purchases.products.index).fillna({"buyers": 0, "usual_share": 0})
-    table = _ranked(table.astype({"buyers": np.intp}), row, len(starts), top)
+    table = table.astype({"buyers": np.intp}).assign(on_sale=on_sale(purchases, filters))
+    table = _ranked(table, row, len(starts), top)
     table = pd.DataFrame(named(purchases, table.index.to_numpy())).join(
         table.reset_index(drop=True)
     )
@@ -144,7 +153,7 @@ def _figures(
 
 
 def _ranked(table: pd.DataFrame, row: int, cohort: int, top: int) -> pd.DataFrame:
-    """From a row for every product, to the best and the product's own."""
+    """From a row for every product, to the best that are `on_sale`, and the product's own."""
     share = table.buyers / max(cohort, 1)
     chances = luck(table.buyers, cohort, table.usual_share * cohort, table.buyers)
     clear = discoveries(chances, np.count_nonzero(table.usual_share))
@@ -155,7 +164,7 @@ def _ranked(table: pd.DataFrame, row: int, cohort: int, top: int) -> pd.DataFram
         again=table.index == row,
         caution=np.where(clear, "", BY_CHANCE),
     ).sort_values("excess", ascending=False, kind="stable")
-    others = (table.excess > 0) & (table.buyers > 0) & ~table.again
+    others = table.on_sale & (table.excess > 0) & (table.buyers > 0) & ~table.again
     shown = (others & (others.cumsum() <= top)) | (table.again & (cohort > 0))
     columns = ["buyers", "share", "usual_share", "median_days", "excess", "again", "caution"]
     return table.loc[shown, columns]
@@ -181,7 +190,7 @@ def in_words(table: pd.DataFrame, name: str, cohort: int, too_recent: int, days:
         text += f"none bought it again within {window}."
     clear = table[~table.again & (table.caution == "")]
     if clear.empty:
-        text += " Nothing else followed it more than chance would explain."
+        text += " Nothing else on sale followed it more than chance would explain."
     else:
         best = clear.iloc[0]
         text += (

@@ -19,10 +19,11 @@ from similarity.purchases.answers import gaps, sales
 from similarity.purchases.answers.answer import Answer, basket, check_top, find, named, stage
 from similarity.purchases.answers.chance import FALSE_ALARMS, LARGEST_SET, Chance, luck
 from similarity.purchases.answers.links import FEWEST_BUYERS, LEAST_LIFT, links
+from similarity.purchases.answers.on_sale import on_sale
 from similarity.purchases.answers.set_search import best_sets
+from similarity.purchases.answers.together import NO_FILTERS
 from similarity.purchases.dataset import Purchases
-from similarity.purchases.settings import Basis
-from similarity.purchases.shop.catalogue import on_sale
+from similarity.purchases.settings import Basis, Filters
 from similarity.vectors import Progress
 
 ALL_GUESTS, FEW_GUESTS = 0.9, 0.25  # of a set's orders, and of the file's
@@ -104,15 +105,24 @@ class Bundles(Answer):
     cards: tuple[Bundle, ...] = ()
 
 
-def bundles(purchases: Purchases, top: int = 6, progress: Progress | None = None) -> Bundles:
-    """The best sets of 2 to 6 products, no two of which share over half their members."""
+def bundles(
+    purchases: Purchases,
+    top: int = 6,
+    progress: Progress | None = None,
+    *,
+    filters: Filters = NO_FILTERS,
+) -> Bundles:
+    """The best sets of 2 to 6 products, no two of which share over half their members.
+
+    Of the filters, `never` keeps a product out of every set.
+    """
     check_top(top)
     by = basket(purchases)
     matrix = purchases.matrix(by)
     linked = links(matrix, stage(progress, 0, 0.6))
-    sold = on_sale(purchases.products)
-    both_sold = sold[linked.pairs["first"]] & sold[linked.pairs["second"]]
-    linked = replace(linked, pairs=linked.pairs[both_sold])
+    allowed = on_sale(purchases, filters)
+    both_allowed = allowed[linked.pairs["first"]] & allowed[linked.pairs["second"]]
+    linked = replace(linked, pairs=linked.pairs[both_allowed])
     worth = np.ones(len(purchases.products))
     if purchases.has_money:
         worth = sales.by_product(purchases).line.fillna(0).to_numpy()

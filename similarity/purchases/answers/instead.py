@@ -13,10 +13,9 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from similarity.purchases import words
-from similarity.purchases.answers import gaps, recency, sales
+from similarity.purchases.answers import gaps, sales
 from similarity.purchases.answers.answer import (
     Answer,
-    among,
     check_top,
     find,
     named,
@@ -25,12 +24,12 @@ from similarity.purchases.answers.answer import (
 )
 from similarity.purchases.answers.chance import FALSE_ALARMS, Chance, luck
 from similarity.purchases.answers.kinds import Kinds
+from similarity.purchases.answers.on_sale import on_sale, still_selling
 from similarity.purchases.answers.remembered import per_dataset
 from similarity.purchases.answers.together import DEFAULT_SCORING, NO_FILTERS
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.matrix import PurchaseMatrix
 from similarity.purchases.settings import Filters, Scoring
-from similarity.purchases.shop import catalogue
 from similarity.vectors import Progress, Ranking
 
 LATELY_DAYS = 90  # over which the revenue at stake is counted
@@ -70,8 +69,9 @@ def instead(
         np.flatnonzero(matrix.counts) if product is None else np.array([find(purchases, product)])
     )
     price = sales.by_product(purchases).price.to_numpy()
-    kinds, on_sale = _kinds(purchases), _on_sale(purchases, scoring.unsold_days, filters)
-    pairs = _candidates(purchases, on_sale, rows, max(CANDIDATES, top), stage(progress, 0, 0.8))
+    kinds = _kinds(purchases)
+    allowed = on_sale(purchases, filters) & still_selling(purchases, scoring, filters)
+    pairs = _candidates(purchases, allowed, rows, max(CANDIDATES, top), stage(progress, 0, 0.8))
     pairs = _best(pairs, price, top)
     pairs["caution"] = _cautions(matrix, pairs)
     if kinds.telling:  # then a product that nothing resembles is simply the only one of its kind
@@ -116,14 +116,6 @@ def _kinds(purchases: Purchases) -> Kinds:
     return Kinds(purchases.products, sales.by_product(purchases).price.to_numpy())
 
 
-def _on_sale(purchases: Purchases, days: int, filters: Filters) -> NDArray[np.bool_]:
-    """Sold lately, and neither unseen nor out of stock by any catalogue."""
-    on_sale = (purchases.totals.buyers > 0) & ~among(purchases, filters.never)
-    if days:
-        on_sale &= ~recency.sales(purchases).stopped(days) | among(purchases, filters.restore)
-    return on_sale.to_numpy() & catalogue.on_sale(purchases.products)
-
-
 def lately(purchases: Purchases) -> pd.Timestamp:
     days = trading_days(purchases)
     assert days
@@ -144,22 +136,22 @@ def _at_stake(purchases: Purchases) -> NDArray[np.float64]:
 
 def _candidates(
     purchases: Purchases,
-    on_sale: NDArray[np.bool_],
+    allowed: NDArray[np.bool_],
     rows: NDArray[np.intp],
     count: int,
     progress: Progress,
 ) -> pd.DataFrame:
     """Each `row`'s likely `other`s, with their likeness of `kind` and of `customers`."""
     matrix, kinds = purchases.matrix(purchases.bases[-1]), _kinds(purchases)
-    counts, count = matrix.counts.clip(min=1), min(count, len(on_sale))
+    counts, count = matrix.counts.clip(min=1), min(count, len(allowed))
     niche = counts**-NICHE
     by_customers = matrix.presence.top_k(
         count,
         rows=rows,
-        ranking=Ranking(DAMPING, boost=on_sale * niche),
+        ranking=Ranking(DAMPING, boost=allowed * niche),
         progress=stage(progress, 0, 0.4),
     )
-    by_kind = kinds.nearest(rows, count, on_sale, stage(progress, 0.4, 0.7))
+    by_kind = kinds.nearest(rows, count, allowed, stage(progress, 0.4, 0.7))
     others = np.sort(np.hstack([by_customers.indices, by_kind]), axis=1)
     others[:, 1:][others[:, 1:] == others[:, :-1]] = -1
     others = -np.sort(-others, axis=1)  # `overlaps` needs the unfilled places last

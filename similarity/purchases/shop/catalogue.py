@@ -164,13 +164,6 @@ def enrich(products: pd.DataFrame, catalogue: Catalogue) -> pd.DataFrame:
     )
 
 
-def on_sale(products: pd.DataFrame) -> NDArray[np.bool_]:
-    """All but those that a catalogue, if there is one, says are unseen or out of stock."""
-    if "listed" not in products:
-        return np.ones(len(products), dtype=bool)
-    return (products.live & (products.in_stock | ~products.listed)).to_numpy()
-
-
 def _matches(products: pd.DataFrame, items: pd.DataFrame) -> NDArray[np.intp]:
     """Each product's item or -1: by code, or by a name that one item has, unless codes differ."""
     coded, codes = _live_first(items).sku.drop_duplicates(), _unguarded(products.id)

@@ -103,7 +103,7 @@ class Answers:
 
     @cached_property
     def bundles(self) -> tuple[Bundle, ...]:
-        return bundles(self.purchases).cards
+        return bundles(self.purchases, filters=self.recommender.filters).cards
 
     @cached_property
     def own_set(self) -> Bundle | None:
@@ -131,5 +131,6 @@ class Answers:
 
     def afterwards(self, product: str) -> Afterwards:
         if product not in self._afterwards:
-            self._afterwards[product] = afterwards(self.purchases, product, self.opening.days)
+            days, filters = self.opening.days, self.recommender.filters
+            self._afterwards[product] = afterwards(self.purchases, product, days, filters=filters)
         return self._afterwards[product]

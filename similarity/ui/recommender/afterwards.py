@@ -6,6 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from similarity.charts import products as charts
 from similarity.purchases import words
 from similarity.purchases.answers.afterwards import Afterwards, afterwards, default_days, windows
+from similarity.ui.recommender import more
 from similarity.ui.recommender.analysis import Analysis
 from similarity.ui.widgets import results, text
 
@@ -23,14 +24,16 @@ def show(analysis: Analysis, controls: DeltaGenerator) -> None:
         filter_mode=None,
         **page.bind_choice("days", offered, usual),
     )
-    draw(
-        analysis.answer(
-            "Following its buyers",
-            lambda part, progress: afterwards(part, product, days, progress=progress),
-            product,
-            days,
-        )
+    more.in_force(analysis, ("never",))
+    filters = analysis.settings.filters
+    found = analysis.answer(
+        "Following its buyers",
+        lambda part, progress: afterwards(part, product, days, progress=progress, filters=filters),
+        product,
+        days,
+        filters.never,
     )
+    draw(found)
 
 
 def draw(found: Afterwards) -> None:

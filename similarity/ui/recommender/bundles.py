@@ -5,7 +5,7 @@ import streamlit as st
 from similarity.charts import products as charts
 from similarity.purchases.answers.bundles import Bundle, Bundles, bundle, bundles
 from similarity.purchases.answers.chance import LARGEST_SET
-from similarity.ui.recommender import bar
+from similarity.ui.recommender import bar, more
 from similarity.ui.recommender.analysis import Analysis
 from similarity.ui.state.page import Page
 from similarity.ui.state.views import RecommenderView
@@ -13,9 +13,12 @@ from similarity.ui.widgets import results, text
 
 
 def show(analysis: Analysis) -> None:
-    page, products = analysis.page, analysis.products
+    page, products, filters = analysis.page, analysis.products, analysis.settings.filters
+    more.in_force(analysis, ("never",))
     found = analysis.answer(
-        "Looking for bundles", lambda part, progress: bundles(part, progress=progress)
+        "Looking for bundles",
+        lambda part, progress: bundles(part, progress=progress, filters=filters),
+        filters.never,
     )
     chosen = page.choices("bundle", products.labels)
     own = None
