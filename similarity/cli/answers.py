@@ -77,9 +77,15 @@ def _bundles(given: inputs.Inputs, arguments: Namespace, progress: Progress) -> 
 
 
 def _instead(given: inputs.Inputs, arguments: Namespace, progress: Progress) -> Answer:
-    scoring, filters = given.settings.scoring, given.settings.filters
     return instead(
-        given.purchases, arguments.one, arguments.top, progress, scoring=scoring, filters=filters
+        given.purchases,
+        arguments.one,
+        arguments.top,
+        progress,
+        scoring=given.settings.scoring,
+        filters=given.settings.filters,
+        edits=given.settings.linking.edits,
+        catalogue=given.catalogue,
     )
 
 

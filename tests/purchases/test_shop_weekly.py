@@ -18,6 +18,7 @@ from similarity import (
 from similarity.cli import main
 from similarity.purchases.answers import evidence
 from similarity.sections import changed
+from similarity.sharing.purchases.answers import Answers
 from tests import helpers, shops
 from tests.helpers import file, read
 
@@ -188,6 +189,30 @@ def test_an_edit_between_pages_holds_for_their_variants():
     edits = [Edit("block", "TEA", "MUG"), Edit("pin", "POT", "MUG")]
     made = Recommender(purchases, catalogue=catalogue, edits=edits)
     assert made.similar("TEA").empty and made.similar("POT").similar_id.tolist() == ["B"]
+
+
+@either_shop
+def test_edits_to_substitutes_reach_the_command_and_a_link(opened, tmp_path, capsysbinary):
+    export = opened().export()
+    review, settings = job(0, export, Settings())
+    suggested = review.suggestions.lists["instead"].query("page == 0").link.tolist()
+    edits = review.edited((), "instead", 0, suggested[0], "block")
+    edits = review.edited(edits, "instead", 0, 20, "pin")
+    settings = changed(settings, linking={"edits": edits})
+    in_shop = opened().load(job(0, export, settings)[0].file).links(1)["Item 00"]
+    assert in_shop[0] == "Item 20" and review.pages.name[suggested[0]] not in in_shop
+
+    orders(0).to_csv(tmp_path / "orders.csv", index=False)
+    (tmp_path / "products.csv").write_text(export)
+    (tmp_path / "job.toml").write_bytes(settings.to_toml())
+    files = [f"--catalogue={tmp_path / 'products.csv'}", f"--settings={tmp_path / 'job.toml'}"]
+    assert main(["instead", str(tmp_path / "orders.csv"), "--for", "Item 00", *files]) == 0
+    written = pd.read_csv(io.BytesIO(capsysbinary.readouterr().out))
+    assert written.similar[written.caution.isna()].tolist()[:4] == in_shop
+
+    made = Recommender(WEEKS[0], catalogue=read_catalogue(file(export)), edits=edits)
+    shared = Answers(made, made.table).instead.table
+    assert shared.similar[shared["product"] == "Item 00"].tolist() == written.similar.tolist()
 
 
 def test_a_weekly_command_remembers(tmp_path, monkeypatch, capsysbinary):

@@ -5,37 +5,53 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from similarity.purchases.settings import Edit
+from similarity.purchases.settings import Edit, Kind
 from similarity.purchases.shop.catalogue import Catalogue
 from similarity.vectors import Index, Neighbours, Ranking
 
 PAIR = ["row", "other"]
 
 
+def resolved(
+    edits: Sequence[Edit], kind: Kind, products: pd.DataFrame, catalogue: Catalogue | None
+) -> tuple[pd.DataFrame, list[Edit]]:
+    """The edits of one kind as pairs, and then those that do not name two of these products.
+
+    A pair has the `action`, the edit's `place` among the others, and a `row` and an `other` of
+    products. With a catalogue, an edit is between two pages, and holds for all their variants.
+    """
+    of_kind = [edit for edit in edits if edit.kind == kind]
+    given = [(edit.action, edit.product, edit.link) for edit in of_kind]
+    table = pd.DataFrame(given, columns=["action", "mine", "theirs"], dtype="str")
+    if not of_kind:
+        return pd.DataFrame({"action": table.action, "place": 0, "row": 0, "other": 0}), []
+    pages = products.id if catalogue is None else products.family
+    for end in "mine", "theirs":
+        table[end] = _pages_of(table[end], products, pages, catalogue)
+    table = table[table.mine != table.theirs].dropna()
+    strays = [edit for place, edit in enumerate(of_kind) if place not in table.index]
+    table = table.drop_duplicates(["mine", "theirs"], keep="last").reset_index(names="place")
+    members = pd.DataFrame({"mine": pages, "row": products.index})
+    others = members.set_axis(["theirs", "other"], axis=1)
+    return table.merge(members).merge(others)[["action", "place", *PAIR]], strays
+
+
+def marked(pairs: pd.DataFrame, rows: ArrayLike, others: ArrayLike) -> NDArray[np.bool_]:
+    """Whether each row and other is one of the pairs."""
+    asked = pd.MultiIndex.from_arrays([np.asarray(rows), np.asarray(others)])
+    return asked.isin(pd.MultiIndex.from_frame(pairs[PAIR]))
+
+
 class Edits:
-    """With a catalogue, an edit is between two pages, and holds for all their variants."""
+    """The edits to what is bought together. `given` has those of every kind."""
 
     def __init__(
         self, edits: Sequence[Edit], products: pd.DataFrame, catalogue: Catalogue | None
     ) -> None:
-        together = [edit for edit in edits if edit.kind == "together"]
-        given = [(edit.action, edit.product, edit.link) for edit in together]
-        table = pd.DataFrame(given, columns=["action", "mine", "theirs"], dtype="str")
-        self.strays: list[Edit] = []  # those that do not name two products of these purchases
-        self._pairs = pd.DataFrame({"action": table.action, "place": 0, "row": 0, "other": 0})
-        if not together:
-            return
-        pages = products.id if catalogue is None else products.family
-        for end in "mine", "theirs":
-            table[end] = _pages_of(table[end], products, pages, catalogue)
-        table = table[table.mine != table.theirs].dropna()
-        self.strays = [together[place] for place in np.setdiff1d(range(len(given)), table.index)]
-        table = table.drop_duplicates(["mine", "theirs"], keep="last").reset_index(names="place")
-        members = pd.DataFrame({"mine": pages, "row": products.index})
-        others = members.set_axis(["theirs", "other"], axis=1)
-        self._pairs = table.merge(members).merge(others)[["action", "place", *PAIR]]
+        self.given = tuple(edits)
+        self._pairs, self.strays = resolved(edits, "together", products, catalogue)
 
     def __bool__(self) -> bool:
         return not self._pairs.empty
@@ -50,8 +66,7 @@ class Edits:
         self, action: str, rows: NDArray[np.intp], others: NDArray[np.intp]
     ) -> NDArray[np.bool_]:
         """Which of these pairs are pinned, or blocked."""
-        edited = pd.MultiIndex.from_frame(self._pairs[self._pairs.action == action][PAIR])
-        return pd.MultiIndex.from_arrays([rows, others]).isin(edited)
+        return marked(self._pairs[self._pairs.action == action], rows, others)
 
     def applied(
         self,
@@ -71,7 +86,7 @@ class Edits:
         edited, blocks = np.unique(pairs.row), pairs[pairs.action == "block"]
         depth = min(top + max(blocks.row.value_counts(), default=0), len(index))
         ranked = _frame(edited, index.top_k(depth, rows=edited, ranking=ranking))
-        ranked = ranked[~self.marked("block", ranked.row.to_numpy(), ranked.other.to_numpy())]
+        ranked = ranked[~marked(blocks, ranked.row, ranked.other)]
         pins = _scored(pairs[pairs.action == "pin"], index, for_pins)
         lists = pd.concat([pins, ranked]).drop_duplicates(PAIR).groupby("row").head(top)
         lists = lists.assign(rank=lists.groupby("row").cumcount().to_numpy())

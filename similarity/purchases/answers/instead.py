@@ -1,9 +1,4 @@
-"""What to offer when a product is not to be had: the same kind of thing, at a like price.
-
-Names and categories say what is the same kind of thing. Price and shared customers then rank
-those. Where nothing is of a product's kind, shared customers are all there is to go on. People
-buy several flavours at once, so sharing an order counts neither for nor against.
-"""
+"""What to offer when a product is not to be had: the same kind of thing, at a like price."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from similarity.purchases import words
-from similarity.purchases.answers import gaps, sales
+from similarity.purchases.answers import gaps, sales, stand_in_search
 from similarity.purchases.answers.answer import (
     Answer,
     check_top,
@@ -23,23 +18,19 @@ from similarity.purchases.answers.answer import (
     trading_days,
 )
 from similarity.purchases.answers.chance import FALSE_ALARMS, Chance, luck
-from similarity.purchases.answers.kinds import Kinds
+from similarity.purchases.answers.edits import PAIR, marked, resolved
 from similarity.purchases.answers.on_sale import on_sale, still_selling
-from similarity.purchases.answers.remembered import per_dataset
 from similarity.purchases.answers.together import DEFAULT_SCORING, NO_FILTERS
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.matrix import PurchaseMatrix
-from similarity.purchases.settings import Filters, Scoring
-from similarity.vectors import Progress, Ranking
+from similarity.purchases.settings import Edit, Filters, Scoring
+from similarity.purchases.shop.catalogue import Catalogue
+from similarity.vectors import Progress
 
 LATELY_DAYS = 90  # over which the revenue at stake is counted
-CANDIDATES = 25  # by kind, and as many by customers
-SAME_KIND = 0.25  # the least likeness of name and category
-DAMPING, NICHE = 5, 0.2  # few shared customers count less, and so does a best-seller's share
-PRICE_DOUBT = 0.5  # the price's weight where the kind is not known
-STRANGERS = 0.07  # added to the customers' cosine, so that a new product can be offered
 SAME_PRICE = 0.005
 BY_CUSTOMERS, BY_CHANCE = "judged by customers alone", "could be chance"
+BY_HAND = "chosen by hand"
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +38,9 @@ class Instead(Answer):
     """`at_stake` is what the product took in its last 90 days: NaN without prices."""
 
     at_stake: float = np.nan
-    alike: tuple[str, ...] = ()  # for each row, what the names and categories have in common
+    alike: tuple[
+        str, ...
+    ] = ()  # for each row, what the names and categories have in common, or BY_HAND
 
 
 def instead(
@@ -58,28 +51,32 @@ def instead(
     *,
     scoring: Scoring = DEFAULT_SCORING,
     filters: Filters = NO_FILTERS,
+    edits: Sequence[Edit] = (),
+    catalogue: Catalogue | None = None,
 ) -> Instead:
     """The best stand-ins for one product, or for each.
 
     The scoring's `unsold_days`, and the filters' `restore` and `never`, say what may be offered.
+    The edits of the kind `instead` hold, between the pages of the purchases' `catalogue` if any.
     """
     check_top(top)
     matrix = purchases.matrix(purchases.bases[-1])
     rows = (
         np.flatnonzero(matrix.counts) if product is None else np.array([find(purchases, product)])
     )
-    price = sales.by_product(purchases).price.to_numpy()
-    kinds = _kinds(purchases)
-    allowed = on_sale(purchases, filters) & still_selling(purchases, scoring, filters)
-    pairs = _candidates(purchases, allowed, rows, max(CANDIDATES, top), stage(progress, 0, 0.8))
-    pairs = _best(pairs, price, top)
+    for_sale = on_sale(purchases, filters)
+    allowed = for_sale & still_selling(purchases, scoring, filters)
+    edited, _ = resolved(edits, "instead", purchases.products, catalogue)
+    pins = edited[(edited.action == "pin") & edited.row.isin(rows) & for_sale[edited.other]]
+    blocks = edited[edited.action == "block"]
+    pairs = _best(purchases, rows, allowed, pins, blocks, top, stage(progress, 0, 0.8))
     pairs["caution"] = _cautions(matrix, pairs)
-    if kinds.telling:  # then a product that nothing resembles is simply the only one of its kind
+    # Where names tell much, a product that nothing resembles is simply the only one of its kind.
+    if stand_in_search.kinds_of(purchases).telling:
         pairs = pairs[pairs.caution != BY_CHANCE]
     mine, theirs = pairs.row.to_numpy(), pairs.other.to_numpy()
-    at_stake = _at_stake(purchases)
-    in_common = zip(kinds.in_common(mine, theirs), pairs.known.tolist(), strict=True)
-    alike = tuple(text if known else "" for text, known in in_common)
+    price, at_stake = sales.by_product(purchases).price.to_numpy(), _at_stake(purchases)
+    alike = _alike(purchases, pairs)
     table = pd.DataFrame(
         {
             **named(purchases, mine),
@@ -96,7 +93,10 @@ def instead(
             "caution": pairs.caution.array,
         }
     )
-    stage(progress, 0, 1)(1)
+    if len(edited):
+        table["pinned"] = pairs.pinned.to_numpy()
+    if progress:
+        progress(1)
     missing = "" if purchases.has_money else f"{gaps.no_money(purchases)} Prices are not compared."
     if product is None:
         products = words.counted(len(rows), "product")
@@ -111,9 +111,32 @@ def instead(
     )
 
 
-@per_dataset
-def _kinds(purchases: Purchases) -> Kinds:
-    return Kinds(purchases.products, sales.by_product(purchases).price.to_numpy())
+def _best(
+    purchases: Purchases,
+    rows: NDArray[np.intp],
+    allowed: NDArray[np.bool_],
+    pins: pd.DataFrame,
+    blocks: pd.DataFrame,
+    top: int,
+    progress: Progress,
+) -> pd.DataFrame:
+    """The `top` pairs of each row: the `pinned` first, and the next best in a block's place."""
+    depth = top + max(blocks.row.value_counts(), default=0)
+    pairs = stand_in_search.ranked(purchases, rows, allowed, depth, progress).assign(pinned=False)
+    if len(blocks):
+        pairs = pairs[~marked(blocks, pairs.row, pairs.other)]
+    if len(pins):
+        chosen = stand_in_search.pinned(purchases, pins).assign(pinned=True)
+        pairs = pd.concat([chosen, pairs]).drop_duplicates(PAIR).sort_values("row", kind="stable")
+    return pairs.groupby("row").head(top).reset_index(drop=True)
+
+
+def _alike(purchases: Purchases, pairs: pd.DataFrame) -> tuple[str, ...]:
+    kinds = stand_in_search.kinds_of(purchases)
+    in_common = pd.Series(
+        kinds.in_common(pairs.row.to_numpy(), pairs.other.to_numpy()), pairs.index
+    )
+    return tuple(in_common.where(pairs.by_kind, "").mask(pairs.pinned, BY_HAND).tolist())
 
 
 def lately(purchases: Purchases) -> pd.Timestamp:
@@ -134,71 +157,15 @@ def _at_stake(purchases: Purchases) -> NDArray[np.float64]:
     return np.asarray(taken, float).round(2)
 
 
-def _candidates(
-    purchases: Purchases,
-    allowed: NDArray[np.bool_],
-    rows: NDArray[np.intp],
-    count: int,
-    progress: Progress,
-) -> pd.DataFrame:
-    """Each `row`'s likely `other`s, with their likeness of `kind` and of `customers`."""
-    matrix, kinds = purchases.matrix(purchases.bases[-1]), _kinds(purchases)
-    counts, count = matrix.counts.clip(min=1), min(count, len(allowed))
-    niche = counts**-NICHE
-    by_customers = matrix.presence.top_k(
-        count,
-        rows=rows,
-        ranking=Ranking(DAMPING, boost=allowed * niche),
-        progress=stage(progress, 0, 0.4),
-    )
-    by_kind = kinds.nearest(rows, count, allowed, stage(progress, 0.4, 0.7))
-    others = np.sort(np.hstack([by_customers.indices, by_kind]), axis=1)
-    others[:, 1:][others[:, 1:] == others[:, :-1]] = -1
-    others = -np.sort(-others, axis=1)  # `overlaps` needs the unfilled places last
-    filled = others >= 0
-    shared = matrix.presence.overlaps(rows, others, matrix.owners).shared[filled]
-    mine, theirs = rows[np.nonzero(filled)[0]], others[filled]
-    cosine = shared / np.sqrt(counts[mine].astype(float) * counts[theirs])
-    return pd.DataFrame(
-        {
-            "row": mine,
-            "other": theirs,
-            "shared": shared,
-            "cosine": cosine,
-            "customers": cosine * shared / (shared + DAMPING) * niche[theirs],
-            "kind": kinds.likeness(mine, theirs),
-        }
-    )
-
-
-def _best(pairs: pd.DataFrame, price: NDArray[np.float64], top: int) -> pd.DataFrame:
-    """The `top` of each row by `score`: those of its kind, if there are any."""
-    mine, theirs = price[pairs.row], price[pairs.other]
-    like_price = np.nan_to_num(np.minimum(mine, theirs) / np.maximum(mine, theirs), nan=1.0)
-    near_price = 1 / (1 + np.log2(like_price) ** 2)  # a half at twice the price
-    of_its_kind = pairs.kind >= SAME_KIND
-    known = of_its_kind.groupby(pairs.row).transform("any")
-    score = np.where(
-        known,
-        pairs.kind**2 * near_price * (pairs.cosine + STRANGERS) / (1 + STRANGERS),
-        pairs.customers * like_price**PRICE_DOUBT,
-    )
-    pairs = pairs.assign(score=score.round(9), known=known)[
-        of_its_kind | (~known & (pairs.shared > 0))
-    ]
-    pairs = pairs.sort_values(["row", "score", "other"], ascending=[True, False, True])
-    return pairs.groupby("row").head(top).reset_index(drop=True)
-
-
 def _cautions(matrix: PurchaseMatrix, pairs: pd.DataFrame) -> NDArray[np.str_]:
-    if pairs.known.all():
+    if pairs.by_kind.all():
         return np.full(len(pairs), "")
     members = pairs[["row", "other"]].to_numpy()
     trials, expected = matrix.counts[members].min(axis=1), Chance(matrix).of_meeting(members)
     # Each was picked as the best of all the products.
     bar = FALSE_ALARMS / np.count_nonzero(matrix.counts)
     clear = luck(pairs.shared, trials, expected, pairs.shared) <= bar
-    return np.select([pairs.known, clear], ["", BY_CUSTOMERS], BY_CHANCE)
+    return np.select([pairs.by_kind, clear], ["", BY_CUSTOMERS], BY_CHANCE)
 
 
 def reasons(

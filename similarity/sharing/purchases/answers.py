@@ -99,7 +99,15 @@ class Answers:
     def instead(self) -> Instead:
         product = self.opening.product if self.one_product else None
         scoring, filters = self.recommender.scoring, self.recommender.filters
-        return instead(self.purchases, product, scoring=scoring, filters=filters)
+        edits, catalogue = self.recommender.edits.given, self.recommender.catalogue
+        return instead(
+            self.purchases,
+            product,
+            scoring=scoring,
+            filters=filters,
+            edits=edits,
+            catalogue=catalogue,
+        )
 
     @cached_property
     def bundles(self) -> tuple[Bundle, ...]:

@@ -17,7 +17,13 @@ def show(analysis: Analysis, controls: DeltaGenerator) -> None:
     found = analysis.answer(
         "Looking for stand-ins",
         lambda part, progress: instead(
-            part, product, progress=progress, scoring=settings.scoring, filters=settings.filters
+            part,
+            product,
+            progress=progress,
+            scoring=settings.scoring,
+            filters=settings.filters,
+            edits=settings.linking.edits,
+            catalogue=analysis.data.catalogue,
         ),
         product,
         analysis.key,

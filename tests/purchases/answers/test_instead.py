@@ -6,7 +6,7 @@ import pytest
 
 from similarity import instead, read_purchases
 from similarity.purchases.answers.names import name_words
-from similarity.purchases.settings import Filters, Scoring
+from similarity.purchases.settings import Edit, Filters, Scoring
 from tests import planted
 from tests.helpers import seasonal_shop
 
@@ -51,6 +51,29 @@ def test_price_ranks_and_what_is_not_on_sale_is_left_out():
     known = {"listed": True, "live": True, "in_stock": shop.products.id != "Paisley mug"}
     stocked = replace(shop, products=shop.products.assign(**known))
     assert set(instead(stocked, "Regency mug").table.similar) == {"Woodland mug", "Union flag mug"}
+
+
+def test_pins_come_first_and_the_next_best_takes_the_place_of_a_block():
+    shop = planted.read(gift_shop())
+    best, second, third = instead(shop, "Regency mug").table.similar
+    edits = [
+        Edit("block", "Regency mug", best, "instead"),
+        Edit("pin", "regency mug", "Paisley apron", "instead"),
+        Edit("pin", "Regency mug", "Regency retired mug", "instead"),
+        Edit("block", "Regency mug", second),  # as a cross-sell
+    ]
+    found = instead(shop, "Regency mug", 4, edits=edits)
+    assert found.table.similar.tolist() == ["Paisley apron", "Regency retired mug", second, third]
+    assert found.table.pinned.tolist() == [True, True, False, False]
+    assert found.table.why[0].startswith("Chosen by hand; 5.00 against 2.00")
+    assert found.summary.startswith("If Regency mug runs out, offer Paisley apron.")
+    whole = instead(shop, top=4, edits=edits).table
+    assert whole[whole["product"] == "Regency mug"].reset_index(drop=True).equals(found.table)
+    assert "Regency mug" in whole.similar[whole["product"] == best].tolist()
+    waiting = instead(
+        shop, "Regency mug", 1, edits=edits, filters=Filters(never=("Paisley apron",))
+    )
+    assert waiting.table.similar.tolist() == ["Regency retired mug"]
 
 
 def test_the_reason_and_the_stake():
