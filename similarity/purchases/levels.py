@@ -30,6 +30,8 @@ def recount(
         names = products.parent_name.mask(alone, products.name)
     else:
         ids = names = products.category.replace("", NO_CATEGORY)
+        if "family" in products:  # a category is not the page of its first member
+            products = products.assign(family="\n" + ids)
     return _merged(lines, products.assign(id=ids, name=names))
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from similarity import (
     Edit,
+    Filters,
     Linking,
     Recommender,
     Settings,
@@ -189,6 +190,15 @@ def test_an_edit_between_pages_holds_for_their_variants():
     edits = [Edit("block", "TEA", "MUG"), Edit("pin", "POT", "MUG")]
     made = Recommender(purchases, catalogue=catalogue, edits=edits)
     assert made.similar("TEA").empty and made.similar("POT").similar_id.tolist() == ["B"]
+
+
+def test_an_edit_between_products_does_not_hold_between_their_categories():
+    catalogue = read_catalogue(file("SKU,Category\nMUG,Cups\nPOT,Pots\n"))
+    purchases, edits = read("order,sku\n1,MUG\n1,POT\n"), [Edit("block", "MUG", "POT")]
+    made = Recommender(
+        purchases, filters=Filters(level="category"), catalogue=catalogue, edits=edits
+    )
+    assert made.similar("Cups").similar.tolist() == ["Pots"]
 
 
 @either_shop
