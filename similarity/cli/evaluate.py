@@ -28,7 +28,8 @@ def evaluate(arguments: Namespace) -> None:
     if arguments.json:
         output.say_json({**msgspec.to_builtins(found), **({"tuned": tuned} if tuned else {})})
         return
-    rows = found.results[:-1] + found.compared[1:]
+    scores, rivals = found.results[:-1], found.compared[1:]
+    rows = [*scores, *rivals]
     if found.filling:
         rows.append(found.filling.result)
     if tuned and tuned.after:

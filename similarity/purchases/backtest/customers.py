@@ -14,6 +14,7 @@ from similarity.purchases.backtest.splits import Split
 from similarity.vectors import Matrix
 
 OURS = "these offers"
+OUTCOMES = {1: "beat", 0: "did about as well as", -1: "lost to"}
 
 
 @dataclass(frozen=True)
@@ -62,9 +63,7 @@ def _verdict(
             f"{subject} cannot be judged: a test takes {ENOUGH} returning customers, "
             f"and the file has {len(ours)}."
         )
-    outcome = {1: "beat", 0: "did about as well as", -1: "lost to"}[
-        uncertainty.sign(ours - theirs, np.arange(len(ours)))
-    ]
+    outcome = OUTCOMES[uncertainty.sign(ours - theirs, np.arange(len(ours)))]
     return (
         f"{subject} {outcome} {rival}: {len(ours):,} returning customers went on to buy "
         f"{ours.mean():.1%} of what they would have been offered, against {theirs.mean():.1%}."

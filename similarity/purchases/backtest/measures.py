@@ -59,9 +59,11 @@ class Trial:
     def hits(self, lists: NDArray[np.intp]) -> NDArray[np.float64]:
         """Per order, the share of its products whose list holds another product of that order."""
         sizes = np.diff(self.orders.indptr)
+        if not len(sizes):
+            return np.zeros(0)
         order = np.repeat(np.arange(len(sizes)), sizes)
         hit = np.zeros(len(order), dtype=bool)
-        for suggested in lists[self.orders.indices].T if len(order) else ():
+        for suggested in lists[self.orders.indices].T:
             hit |= (suggested >= 0) & (self.orders[order, suggested] > 0)
         return np.bincount(order, hit) / sizes
 

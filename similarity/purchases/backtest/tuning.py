@@ -16,6 +16,7 @@ from similarity.purchases.settings import Scoring
 from similarity.sections import changed
 from similarity.vectors import Progress
 
+ROUNDS = 2  # through every setting, since the best value of one depends on the others
 CHOICES = {
     "popularity": (0.0, 0.25, 0.5, 0.75),
     "leaders": (1, 20),
@@ -50,7 +51,7 @@ def tune(
     start = changed(scoring, by=scoring.by or outer.train.default_basis)
     chosen = changed(start, score="damped")
     choices: dict[str, Any] = {**CHOICES, "by": purchases.bases}
-    steps = [*choices.items()] * 2
+    steps = list(choices.items()) * ROUNDS
     for step, (name, values) in enumerate(steps):
         if progress:
             progress(step / (len(steps) + 1))

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from similarity.purchases.answers.answer import stage
 from similarity.purchases.answers.together import DEFAULT_SCORING, Recommender
 from similarity.purchases.backtest import baselines, customers
 from similarity.purchases.backtest.baselines import K
@@ -77,13 +78,21 @@ def backtest(
 def of_lists(parts: Split, scoring: Scoring, progress: Progress | None = None) -> Backtest:
     """All but the offers, which take as long again."""
     train, trial = parts.train, Trial.of(parts)
-    scoring = changed(scoring, by=(by := scoring.by or train.default_basis))
-    tested = trial.orders.shape[0]
-    about = parts.kind, parts.cut, by, len(train.matrix(train.bases[0]).codes), tested
-    if not tested:
-        return Backtest(*about, [], trial.too_small or "")
+    by = scoring.by or train.default_basis
+    scoring = changed(scoring, by=by)
+    untested = Backtest(
+        split=parts.kind,
+        cut=parts.cut,
+        by=by,
+        train_orders=len(train.matrix(train.bases[0]).codes),
+        test_orders=trial.orders.shape[0],
+        results=[],
+        verdict=trial.too_small or "",
+    )
+    if not untested.test_orders:
+        return untested
 
-    advance = progress or (lambda done: None)
+    advance = stage(progress, 0, 1)
     lists = {}
     for step, score in enumerate(get_args(Score)):
         advance(step / 5)
@@ -101,8 +110,8 @@ def of_lists(parts: Split, scoring: Scoring, progress: Progress | None = None) -
     advance(3 / 5)
     filling = None if trial.too_small else _filling(train, scoring, trial, lists[scoring.score])
     advance(4 / 5)
-    return Backtest(
-        *about,
+    return replace(
+        untested,
         results=[*results.values(), replace(rival, method="best-sellers")],
         verdict=trial.too_small or _verdict(outcome, ours, rival),
         outcome="too small" if trial.too_small else outcome,
