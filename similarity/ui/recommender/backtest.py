@@ -85,16 +85,16 @@ def _tuning(analysis: Analysis) -> None:
     st.write(tuned.verdict)
     if tuned.before and tuned.after:
         _results([tuned.before, tuned.after])
-        s = tuned.scoring
+        best = tuned.scoring
         st.caption(
-            f"By {s.by}, damping {s.damping:g}, large orders {s.large_orders:g}, "
-            f"popularity {s.popularity:g}."
+            f"By {best.by}, damping {best.damping:g}, large orders {best.large_orders:g}, "
+            f"popularity {best.popularity:g}, leaders {best.leaders}, trend {best.trend:g}."
         )
-        if s != analysis.settings.scoring:
+        if best != analysis.settings.scoring:
             st.button(
                 "Apply these settings",
                 type="primary",
-                on_click=lambda: analysis.page.change(scoring=s),
+                on_click=lambda: analysis.page.change(scoring=best),
             )
 
 
