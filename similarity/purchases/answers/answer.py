@@ -76,4 +76,9 @@ def check_top(top: int) -> None:
 
 def stage(progress: Progress | None, start: float, end: float) -> Progress:
     """Reports one step's progress as that stretch of the whole."""
-    return lambda done: progress(start + done * (end - start)) if progress else None
+
+    def report(done: float) -> None:
+        if progress:
+            progress(start + done * (end - start))
+
+    return report

@@ -37,10 +37,8 @@ def compare(purchases: Purchases, a: str, b: str, progress: Progress | None = No
     first, second = parts(purchases, a, b)
     if np.array_equal(first.lines, second.lines):
         raise InputError("Both sides hold the same purchases, so there is nothing to compare.")
-    sides, labels = (
-        (purchases.only(first.lines), purchases.only(second.lines)),
-        (first.label, second.label),
-    )
+    sides = purchases.only(first.lines), purchases.only(second.lines)
+    labels = first.label, second.label
     by = purchases.default_basis
     pairs = differing_pairs(sides[0].matrix(by), sides[1].matrix(by), progress)
     table = pd.DataFrame(
@@ -84,9 +82,8 @@ def _totals(side: Purchases, label: str) -> dict[str, object]:
 
 
 def _reasons(table: pd.DataFrame, by: Basis, labels: tuple[str, str]) -> "pd.Series[str]":
-    who, verb = (
-        ("orders with ", " also had ") if by == "order" else ("customers of ", " also bought ")
-    )
+    who = "orders with " if by == "order" else "customers of "
+    verb = " also had " if by == "order" else " also bought "
     rate_a, rate_b = (table[rate].map(words.percent).astype("str") for rate in ("rate_a", "rate_b"))
     now = f"In {labels[1]}, " + rate_b + f" of {who}" + table["product"] + verb + table.similar
     return now + ", against " + rate_a + f" in {labels[0]}."

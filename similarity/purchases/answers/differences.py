@@ -35,7 +35,7 @@ def differing_pairs(
     pairs = _candidates(a, b, both, stage(progress, 0, 0.7))
     tests = 2 * len(pairs)
     back = _turned(pairs, a, b)
-    pairs = _turned(back, a, b)
+    pairs = _turned(back, a, b)  # as they were, now with their rates
 
     # Summing by buyer only widens the error, so most pairs can be dropped before that is done.
     hopeful = _luck(pairs, back) <= FALSE_FINDS
@@ -77,10 +77,8 @@ def _candidates(
     pairs = pd.DataFrame({"product": np.minimum(mine, theirs), "similar": np.maximum(mine, theirs)})
     for side, matrix in ("a", a), ("b", b):
         common = matrix.presence.overlaps(rows, others, matrix.owners)
-        pairs[f"shared_{side}"], pairs[f"buyers_{side}"] = (
-            common.shared[filled],
-            common.groups[filled],
-        )
+        pairs[f"shared_{side}"] = common.shared[filled]
+        pairs[f"buyers_{side}"] = common.groups[filled]
     progress(1)
     return pairs.drop_duplicates(["product", "similar"], ignore_index=True)
 
@@ -120,10 +118,12 @@ def _by_buyer(
     progress: Progress,
 ) -> NDArray[np.float64]:
     """The variance of each change: the sum of the squares of what each buyer adds to it."""
+    if pairs.empty:
+        return np.zeros(0)
     owners = np.concatenate([a.owners, b.owners])
     counts, variance = a.counts + b.counts, np.zeros(len(pairs))
     work = counts[pairs["product"]] + counts[pairs.similar]
-    for block in chunks(work, BLOCK) if len(pairs) else []:
+    for block in chunks(work, BLOCK):
         some = pairs.iloc[block]
         mine = both[some["product"].to_numpy()]
         # 2 in an order that holds the other product too, and 1 in one that does not.

@@ -44,13 +44,11 @@ def fillers(
 def merged(lists: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
     """Both in order of id and rank, with a `filled` column. Added rows have no figures."""
     counts = dict.fromkeys(lists.select_dtypes("integer").columns.drop("rank"), "Int64")
-    both = [
-        lists.astype(counts).assign(filled=False),
-        added.assign(caution=LABEL, borrowed_from="", filled=True),
-    ]
+    lists = lists.astype(counts).assign(filled=False)
+    added = added.assign(caution=LABEL, borrowed_from="", filled=True)
     if "pinned" in lists:
-        both[1]["pinned"] = False
-    whole = pd.concat(both).sort_values(["product_id", "rank"], ignore_index=True)
+        added["pinned"] = False
+    whole = pd.concat([lists, added]).sort_values(["product_id", "rank"], ignore_index=True)
     return whole.assign(rank=whole.groupby("product_id").cumcount() + 1)  # a block leaves a gap
 
 

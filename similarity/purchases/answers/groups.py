@@ -40,7 +40,8 @@ def groups(
     if among is not None:
         members = members[among[members.row]]
         members = members[members.group.duplicated(keep=False)].reset_index(drop=True)
-    stage(progress, 0, 1)(0.9)
+    if progress:
+        progress(0.9)
     members["weight"] = sales.weights(purchases)[members.row]
     largest_first = (
         members.groupby("group").weight.sum().round(2).rank(method="first", ascending=False)

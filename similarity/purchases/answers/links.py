@@ -77,5 +77,6 @@ def _links(matrix: PurchaseMatrix, progress: Progress | None) -> Links:
     trials = matrix.counts[members].min(axis=1)
     beyond = luck(pairs.together, trials, pairs.expected, pairs.buyers) <= bar
     beyond &= pairs.together >= LEAST_LIFT * pairs.expected
-    stage(progress, 0, 1)(1)
+    if progress:
+        progress(1)
     return Links(pairs[beyond].reset_index(drop=True), chance, bar)

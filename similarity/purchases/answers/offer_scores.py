@@ -39,7 +39,7 @@ class Offers:
 
 
 @dataclass(frozen=True, eq=False)
-class Links:
+class Effects:
     """What having one product adds to the score of another."""
 
     model: Model  # between the products of its core
@@ -64,8 +64,8 @@ def from_lists(
     """For each row of `owned`, the sum of its products' lists."""
     rows = np.unique(owned.indices).astype(np.intp)
     lists = recommender.neighbours(rows, max(depth, top))
-    links = Links(NO_MODEL, _as_matrix(rows, lists.indices, lists.scores, owned.shape[1]))
-    return _ranked(links, pattern(owned), None, np.ones(owned.shape[1]), top, new_only, progress)
+    effects = Effects(NO_MODEL, _as_matrix(rows, lists.indices, lists.scores, owned.shape[1]))
+    return _ranked(effects, pattern(owned), None, np.ones(owned.shape[1]), top, new_only, progress)
 
 
 def for_buyers(
@@ -81,18 +81,18 @@ def for_buyers(
     if scoring.score != "damped" or scoring.offers == "lists":
         return from_lists(recommender, lately, top, new_only, progress=progress)
     tastes = _shares(histories.taste(lately))
-    links = _links(recommender, np.unique(lately.indices).astype(np.intp), top)
+    effects = _effects(recommender, np.unique(lately.indices).astype(np.intp), top)
     boost = recommender.trend * recommender.allowed
     if new_only:
-        return _ranked(links, tastes, None, boost, top, new_only, progress)
+        return _ranked(effects, tastes, None, boost, top, new_only, progress)
     # Habits weigh as much against the model as this shop's customers are loyal. A habit fades
     # more slowly than a taste, and follows the shop's trend half as much.
     again, habits = known.loyalty, (_shares(lately) + _shares(known.times[buyers])) / 2
     repeats = with_values(habits, again * habits.data / np.sqrt(recommender.trend[habits.indices]))
-    return _ranked(links, (1 - again) * tastes, repeats, boost, top, new_only, progress)
+    return _ranked(effects, (1 - again) * tastes, repeats, boost, top, new_only, progress)
 
 
-def _links(recommender: Recommender, owned: NDArray[np.intp], top: int) -> Links:
+def _effects(recommender: Recommender, owned: NDArray[np.intp], top: int) -> Effects:
     """The model within the filters and blocks, and lists for the owned products outside it."""
     model, ranking = histories.model(recommender.purchases), recommender.ranking
     core, weights = model.core, model.weights
@@ -113,11 +113,11 @@ def _links(recommender: Recommender, owned: NDArray[np.intp], top: int) -> Links
     shared = recommender.index.overlaps(rare, lists, recommender.matrix.owners).shared
     # The model's own regression, with one product at a time.
     slopes = shared / (recommender.matrix.counts[rare, None] + histories.RIDGE)
-    return Links(Model(core, weights), _as_matrix(rare, lists, slopes, len(recommender.products)))
+    return Effects(Model(core, weights), _as_matrix(rare, lists, slopes, len(recommender.products)))
 
 
 def _ranked(
-    links: Links,
+    effects: Effects,
     owned: Matrix,
     repeats: Matrix | None,
     boost: NDArray[np.float64],
@@ -125,20 +125,20 @@ def _ranked(
     new_only: bool,
     progress: Progress | None,
 ) -> Offers:
-    """The best of (owned × links + repeats) × boost, in each row."""
+    """The best of (owned × effects + repeats) × boost, in each row."""
     shape = owned.shape[0], min(top, owned.shape[1])
     out = Offers(np.full(shape, -1), np.zeros(shape), np.full(shape, -1))
-    per_product = shape[1] + np.diff(links.listed.indptr)
-    blocks = chunks(len(links.model.core) + pattern(owned) @ per_product, BLOCK)
+    per_product = shape[1] + np.diff(effects.listed.indptr)
+    blocks = chunks(len(effects.model.core) + pattern(owned) @ per_product, BLOCK)
     for done, block in enumerate(blocks):
         if progress:
             progress(done / len(blocks))
         own = owned[block]
-        extra = own @ links.listed
+        extra = own @ effects.listed
         if repeats is not None:
             extra += repeats[block]
-        found = _best(links, own, extra, boost, shape[1], new_only)
-        because = _largest_parts(links, own, found.indices)
+        found = _best(effects, own, extra, boost, shape[1], new_only)
+        because = _largest_parts(effects, own, found.indices)
         if repeats is not None:
             because = np.where(holds(own, found.indices), found.indices, because)
         out.products[block], out.scores[block] = found.indices, found.scores
@@ -156,12 +156,17 @@ def holds(matrix: Matrix, products: NDArray[np.intp]) -> NDArray[np.bool_]:
 
 
 def _best(
-    links: Links, owned: Matrix, extra: Matrix, boost: NDArray[np.float64], top: int, new_only: bool
+    effects: Effects,
+    owned: Matrix,
+    extra: Matrix,
+    boost: NDArray[np.float64],
+    top: int,
+    new_only: bool,
 ) -> Neighbours:
     """The core's scores are dense, and their best set a floor that the sparse rest must reach."""
-    core, rows, places = links.model.core, _rows(extra), links.places[extra.indices]
+    core, rows, places = effects.model.core, _rows(extra), effects.places[extra.indices]
     in_core, inside = owned[:, core].astype(np.float32), places >= 0
-    dense = in_core @ links.model.weights
+    dense = in_core @ effects.model.weights
     dense[rows[inside], places[inside]] += extra.data[inside]
     dense *= boost[core].astype(np.float32)
     if new_only:
@@ -180,19 +185,19 @@ def _best(
     return best_in_rows(contenders, top)
 
 
-def _largest_parts(links: Links, owned: Matrix, offered: NDArray[np.intp]) -> NDArray[np.intp]:
+def _largest_parts(effects: Effects, owned: Matrix, offered: NDArray[np.intp]) -> NDArray[np.intp]:
     """The owned product that adds most to each offer. Every row of `owned` must hold one."""
     if not owned.nnz:
         return offered
-    row_of, place = _rows(owned), links.places
+    row_of, place = _rows(owned), effects.places
     givers = owned.indices  # `parts` has a row for each
     parts, modelled = np.zeros((owned.nnz, offered.shape[1])), place[givers] >= 0
 
     to = place[offered][row_of[modelled]]
-    parts[modelled] = links.model.weights[place[givers[modelled], None], to] * (to >= 0)
+    parts[modelled] = effects.model.weights[place[givers[modelled], None], to] * (to >= 0)
     if not modelled.all():
         targets = offered[row_of[~modelled]]
-        listed = links.listed[np.repeat(givers[~modelled], offered.shape[1]), targets.ravel()]
+        listed = effects.listed[np.repeat(givers[~modelled], offered.shape[1]), targets.ravel()]
         parts[~modelled] = listed.reshape(targets.shape)
     parts *= owned.data[:, None]
 

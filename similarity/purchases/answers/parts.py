@@ -16,7 +16,7 @@ REST = "rest"
 WINDOWS = 90, 30, 7  # days
 MOST_SPANS = 5  # years, and quarters, that are offered
 SEGMENT_VALUES = 3  # of each column, the commonest that are offered
-FEWEST_BUYERS = 20  # on each side of a segment that is offered
+SEGMENT_BUYERS = 20  # the fewest on each side of a segment that is offered
 HOW = "a segment such as Country=France, dates such as 2011-06-01..2011-08-31, or rest"
 
 
@@ -139,6 +139,6 @@ def _segments(purchases: Purchases) -> list[Preset]:
         buyers: pd.Series[int] = purchases.lines.groupby(column, observed=True).buyer.nunique()
         # With two values, the second against the rest is the first again.
         for value in values[: SEGMENT_VALUES if len(values) > 2 else 1]:
-            if value and min(buyers[value], buyers.sum() - buyers[value]) >= FEWEST_BUYERS:
+            if value and min(buyers[value], buyers.sum() - buyers[value]) >= SEGMENT_BUYERS:
                 found.append(Preset(f"{column}: {value} and the rest", REST, f"{column}={value}"))
     return found
