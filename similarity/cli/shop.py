@@ -66,10 +66,13 @@ def write(arguments: Namespace, given: Inputs) -> None:
             none_yet=arguments.none_yet or (),
             progress=progress,
         )
-    rows = review.file
-    for name in "undo", "changes", "left_out":
-        if path := getattr(arguments, name):
-            output.write(getattr(review, name), path, given.paths)
+    rows = review.file  # which may be refused, and then nothing is written
+    if arguments.undo:
+        output.write(review.undo, arguments.undo, given.paths)
+    if arguments.changes:
+        output.write(review.changes, arguments.changes, given.paths)
+    if arguments.left_out:
+        output.write(review.left_out, arguments.left_out, given.paths)
     if arguments.remember:  # first, since a link that is set but not remembered would stay for ever
         memory = review.remembered().linking.memory
         kept = changed(stored or given.settings, linking={"memory": memory}).to_toml()

@@ -99,7 +99,8 @@ class Review:
         """Those edits, with this in the place of any for the same link."""
         families = self.pages.family
         known = resolved(edits, self.suggestions.catalogue)
-        others = tuple(compress(edits, (known[memory.LINK] != [kind, page, link]).any(axis=1)))
+        same = (known.kind == kind) & (known.page == page) & (known.link == link)
+        others = tuple(compress(edits, ~same))
         return (*others, Edit(action, families[page], families[link], kind)) if action else others
 
     def edits_by_name(self) -> pd.DataFrame:
@@ -135,27 +136,24 @@ class Review:
     def left_out(self) -> pd.DataFrame:
         """`product_id`, `product`, `what` is not done for it, and `why`."""
         pages = self.best_sellers.rename(columns={"family": "id"})
-        live = pages[pages.unseen == ""]
+        unseen, live = pages[pages.unseen != ""], pages[pages.unseen == ""]
+        barred, untouched = live[live.barred != ""], live[live.untouched != ""]
         unlinked = live[(live.untouched == "") & ~live.index.isin(self._to_write.page)]
         waiting = pages[pages.index.isin(self.links.page[self.links.change == "waiting"])]
-        strays = [(edit.product, f"{edit.product} → {edit.link}") for edit in self.stray_edits]
-        parts = [
-            pages[pages.unseen != ""].assign(what="Not linked to or from", why=pages.untouched),
-            live[live.barred != ""].assign(what="Not linked to", why="it is " + live.barred),
-            live[live.untouched != ""].assign(what="Left as it is", why=live.untouched),
-            unlinked.assign(what="No links", why="the purchases suggest nothing that is on sale"),
-            self.suggestions.unlisted.assign(
-                what="Sold, but not linked", why="it has no page here"
-            ),
-            waiting.assign(what="Pin not set", why="its link is not on sale, or the list is full"),
-            pd.DataFrame(strays, columns=["id", "name"], dtype="str").assign(
-                what="Edit not applied", why="it does not name two products of this export"
-            ),
+        edits = [(edit.product, f"{edit.product} → {edit.link}") for edit in self.stray_edits]
+        strays = pd.DataFrame(edits, columns=["id", "name"], dtype="str")
+        causes: list[tuple[pd.DataFrame, str, str | pd.Series[str]]] = [
+            (unseen, "Not linked to or from", unseen.untouched),
+            (barred, "Not linked to", "it is " + barred.barred),
+            (untouched, "Left as it is", untouched.untouched),
+            (unlinked, "No links", "the purchases suggest nothing that is on sale"),
+            (self.suggestions.unlisted, "Sold, but not linked", "it has no page here"),
+            (waiting, "Pin not set", "its link is not on sale, or the list is full"),
+            (strays, "Edit not applied", "it does not name two products of this export"),
         ]
-        table = pd.concat([part[["id", "name", "what", "why"]] for part in parts]).dropna()
-        return table.set_axis(["product_id", "product", "what", "why"], axis=1).reset_index(
-            drop=True
-        )
+        parts = [some[["id", "name"]].assign(what=what, why=why) for some, what, why in causes]
+        table = pd.concat(parts, ignore_index=True)
+        return table.rename(columns={"id": "product_id", "name": "product"})
 
     @property
     def notes(self) -> list[str]:

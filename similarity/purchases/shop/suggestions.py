@@ -54,8 +54,10 @@ def suggest(
     products, pages = enrich(purchases.products, catalogue), catalogue.pages
     page = pd.Index(pages.family).get_indexer(pd.Index(products.family))
     pages = pages.assign(barred=_barred(catalogue, importer, products.assign(page=page), settings))
-    recommender = _by_page(replace(purchases, products=products), catalogue, pages, settings)
-    counted = recommender.purchases
+    recommender = _page_recommender(
+        replace(purchases, products=products), catalogue, pages, settings
+    )
+    by_page = recommender.purchases
 
     def between_pages(lists: pd.DataFrame, why: "pd.Series[str]") -> pd.DataFrame:
         find = pd.Index(pages.family).get_indexer
@@ -66,9 +68,9 @@ def suggest(
     together = recommender.table(depth["together"], stage(progress, 0, 0.4))
     lists: dict[Kind, pd.DataFrame] = {"together": between_pages(together, _evidence(together))}
     if "instead" in depth:
-        offered = counted.products.assign(in_stock=True)  # `live` says all that bars a page
+        offered = by_page.products.assign(in_stock=True)  # `live` says all that bars a page
         found = instead(
-            replace(counted, products=offered),
+            replace(by_page, products=offered),
             None,
             depth["instead"],
             stage(progress, 0.4, 1),
@@ -77,7 +79,7 @@ def suggest(
         ).table
         found = found[found.caution == ""]  # a doubtful stand-in needs a person's eye
         lists["instead"] = between_pages(found, found.why)
-    orders = pd.Series(counted.matrix(counted.bases[0]).counts, counted.products.id)
+    orders = pd.Series(by_page.matrix(by_page.bases[0]).counts, by_page.products.id)
     pages["orders"] = pages.family.map(orders).fillna(0).astype(int)
     sold = products.index < len(purchases.products)
     return Suggestions(
@@ -102,7 +104,7 @@ def _barred(
     return pages.unseen.where(pages.unseen != "", others)
 
 
-def _by_page(
+def _page_recommender(
     purchases: Purchases, catalogue: Catalogue, pages: pd.DataFrame, settings: Settings
 ) -> Recommender:
     """A recommender whose products are pages, and which suggests none that is barred."""
@@ -122,8 +124,8 @@ def _by_page(
         in_stock=filters.in_stock or False,
         restore=[*filters.restore, *restored],
     )
-    counted = replace(purchases, lines=lines, products=merged)
-    return Recommender(counted, settings.scoring, filters, replace(catalogue, items=items))
+    recounted = replace(purchases, lines=lines, products=merged)
+    return Recommender(recounted, settings.scoring, filters, replace(catalogue, items=items))
 
 
 def _among(products: pd.DataFrame, given: Sequence[str]) -> NDArray[np.bool_]:
