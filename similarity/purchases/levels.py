@@ -30,7 +30,7 @@ def recount(
         names = products.parent_name.mask(alone, products.name)
     else:
         ids = names = products.category.replace("", NO_CATEGORY)
-        if "family" in products:  # a category is not the page of its first member
+        if "family" in products:  # as `enrich` marks a product with no page
             products = products.assign(family="\n" + ids)
     return _merged(lines, products.assign(id=ids, name=names))
 

@@ -6,7 +6,8 @@ from weakref import WeakKeyDictionary
 
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.settings import Filters
-from similarity.purchases.shop.catalogue import Catalogue, enrich
+from similarity.purchases.shop.catalogue import Catalogue
+from similarity.purchases.shop.matching import enrich
 
 _latest: WeakKeyDictionary[Purchases, tuple[Hashable, Purchases]] = WeakKeyDictionary()
 

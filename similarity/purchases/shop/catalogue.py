@@ -7,12 +7,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from similarity.errors import InputError
 from similarity.purchases.reading import vocabulary
-from similarity.purchases.reading.clean.products import KEPT_AS_TEXT, folded
+from similarity.purchases.reading.clean.products import KEPT_AS_TEXT
 from similarity.purchases.shop import availability
 from similarity.purchases.shop.columns import Export, read_export
-from similarity.tables import FileOptions, Source, listed
+from similarity.tables import FileOptions, Source
 
 _TOTAL = vocabulary.cells("total")
 _GUARDED = r"^'([=+\-@])"  # as a shop exports text that starts like a formula
@@ -48,7 +47,7 @@ class Catalogue:
 
     @cached_property
     def _by_code(self) -> "pd.Series[int]":
-        pages, items = self.pages, _live_first(self.items)
+        pages, items = self.pages, live_first(self.items)
         of_items = pd.Series(pd.Index(pages.family).get_indexer(items.family), items.sku)
         known = [pd.Series(pages.index, codes) for codes in (pages.family, "id:" + pages.number)]
         codes: pd.Series[int] = pd.concat([*known, of_items[of_items >= 0]])
@@ -56,14 +55,14 @@ class Catalogue:
 
     @cached_property
     def _by_name(self) -> "pd.Series[int]":
-        return _rows_by(self.pages.name.str.lower(), self.pages.unseen == "")
+        return rows_by(self.pages.name.str.lower(), self.pages.unseen == "")
 
 
 def read_catalogue(source: Source, options: FileOptions = FileOptions()) -> Catalogue:  # noqa: B008
     """From Shopify's or WooCommerce's product export, or any table with codes or names."""
     export = read_export(source, options)
     cells = export.cells.copy()
-    cells["sku"] = _unguarded(cells.sku if "sku" in export.headers else cells.number)
+    cells["sku"] = unguarded(cells.sku if "sku" in export.headers else cells.number)
     cells["name"] = cells.name.str.replace(_GUARDED, r"\1", regex=True)
     cells["unseen"] = availability.why_unseen(cells)
     cells["in_stock"] = availability.in_stock(cells, "tracker" in export.headers)
@@ -94,7 +93,7 @@ def _families(cells: pd.DataFrame) -> "pd.Series[str]":
     own = cells.sku.mask((cells.sku == "") | (taken & (numbered != "")), numbered)
     own = own.where(own != "", cells.name)
     by_number = own[numbered != ""].groupby(numbered).first()
-    parent = _unguarded(cells.parent)
+    parent = unguarded(cells.parent)
     parent = parent.map(by_number).astype("str").fillna(parent)
     return cells.handle.where(cells.handle != "", parent.where(parent != "", own))
 
@@ -123,79 +122,18 @@ def _stock(items: pd.DataFrame) -> "pd.Series[bool]":
     return in_stock.mask(parent, items.family.isin(stocked))
 
 
-def enrich(products: pd.DataFrame, catalogue: Catalogue) -> pd.DataFrame:
-    """The sold products with what the catalogue knows of them, then the ones that never sold.
-
-    A product that it lacks is not `listed` and not `in_stock`, but nothing says it is not `live`.
-    """
-    items, item = catalogue.items, _matches(products, catalogue.items)
-    known = items.reindex(item).reset_index(drop=True)
-    unnamed = (products.name == products.id) & (known.name.fillna("") != "")
-    sold = products.assign(
-        name=products.name.mask(unnamed, known.name),
-        category=known.category.replace("", None).fillna(products.category),
-        description=known.description.fillna(""),
-        listed=item >= 0,
-        live=known.live.ne(False),
-        in_stock=known.in_stock.eq(True),
-        family=known.family.fillna("\n" + products.id),
-    )
-    varies = items.family.duplicated(keep=False)
-    new = _live_first(items[~items.index.isin(item) & ~(varies & (items.sku == items.family))])
-    new = new.assign(
-        id=new.sku.where(new.sku != "", new.name),
-        name=new.name.where(new.name != "", new.sku),
-        listed=True,
-        parent="",
-        parent_name="",
-    )
-    new = new[(pd.Index(sold.id).get_indexer(new.id) < 0) & (new.id != "")]
-    new = new.drop_duplicates("id").sort_values("id")
-    both = pd.concat([sold, new[sold.columns]], ignore_index=True)
-
-    # A family of several items is their parent, under its page's name.
-    several = both.family.map(varies.groupby(items.family).any()).eq(True)
-    names = (
-        both.family.map(catalogue.pages.set_index("family").name).astype("str").fillna(both.family)
-    )
-    return both.assign(
-        parent=both.parent.mask(several, both.family),
-        parent_name=both.parent_name.mask(several, names),
-    )
-
-
-def _matches(products: pd.DataFrame, items: pd.DataFrame) -> NDArray[np.intp]:
-    """Each product's item or -1: by code, or by a name that one item has, unless codes differ."""
-    coded, codes = _live_first(items).sku.drop_duplicates(), _unguarded(products.id)
-    by_code = codes.map(pd.Series(coded.index, coded).drop("", errors="ignore"))
-    by_code = by_code.fillna(codes.str.lower().map(_rows_by(items.sku.str.lower(), items.live)))
-    by_name = folded(products.name).map(_rows_by(folded(items.name), items.live))
-    if by_code.notna().any():
-        by_name = by_name.mask(
-            (products.id != products.name) & by_name.map(items.sku != "").eq(True)
-        )
-    item = by_code.fillna(by_name)
-    if item.isna().all():
-        raise InputError(
-            "No product in the catalogue matches a purchase by code or name. The catalogue has "
-            f"{listed(items.sku.where(items.sku != '', items.name).tolist(), 3)}; the purchases "
-            f"have {listed(products.id.tolist(), 3)}."
-        )
-    return item.fillna(-1).to_numpy(np.intp)
-
-
-def _rows_by(keys: "pd.Series[str]", live: "pd.Series[bool]") -> "pd.Series[int]":
+def rows_by(keys: "pd.Series[str]", live: "pd.Series[bool]") -> "pd.Series[int]":
     """The row of each key that only one row has, or only one live row."""
     keys = keys[(keys != "") & (live | ~live.groupby(keys).transform("any"))]
     keys = keys.drop_duplicates(keep=False)
     return pd.Series(keys.index, keys)
 
 
-def _live_first(items: pd.DataFrame) -> pd.DataFrame:
+def live_first(items: pd.DataFrame) -> pd.DataFrame:
     return items.sort_values(["live", "in_stock"], ascending=False)
 
 
-def _unguarded(codes: "pd.Series[str]") -> "pd.Series[str]":
+def unguarded(codes: "pd.Series[str]") -> "pd.Series[str]":
     """Without what keeps a spreadsheet from reading a code as a number or a formula."""
     codes = codes.str.replace(KEPT_AS_TEXT, r"\1\2", regex=True)
     return codes.str.replace(_GUARDED, r"\1", regex=True)

@@ -16,8 +16,9 @@ from similarity.purchases.answers.instead import instead
 from similarity.purchases.answers.together import Recommender
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.settings import Kind, Settings
-from similarity.purchases.shop.catalogue import ITEM, Catalogue, enrich
+from similarity.purchases.shop.catalogue import ITEM, Catalogue
 from similarity.purchases.shop.importer import Importer
+from similarity.purchases.shop.matching import enrich
 from similarity.sections import changed
 from similarity.vectors import Progress
 

@@ -11,7 +11,8 @@ from similarity.errors import InputError
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.reading.read import read_purchases
 from similarity.purchases.settings import Level
-from similarity.purchases.shop.catalogue import Catalogue, enrich
+from similarity.purchases.shop.catalogue import Catalogue
+from similarity.purchases.shop.matching import enrich
 from similarity.ui.state import loaded, session
 from similarity.ui.state.views import RecommenderView
 from similarity.ui.widgets import text
