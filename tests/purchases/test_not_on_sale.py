@@ -11,18 +11,17 @@ from similarity.purchases.answers.bundles import member_table
 from similarity.sharing.purchases.answers import Answers
 from tests.helpers import file, shop
 
-FOLLOWED = "Item 00"  # by Item 01, among others
 ANSWERS = {
     "list": lambda r: r.table(fill=True).similar,
     "basket": lambda r: similarity.for_basket(r, ["Item 00"])["product"],
     "offers": lambda r: similarity.for_customers(r, new_only=False)["product"],
     "stand-ins": lambda r: similarity.instead(r.purchases, top=30, filters=r.filters).table.similar,
     "bundles": lambda r: similarity.bundles(r.purchases, 30, filters=r.filters).table["product"],
-    "afterwards": lambda r: similarity.afterwards(r.purchases, FOLLOWED, filters=r.filters).table[
+    "afterwards": lambda r: similarity.afterwards(r.purchases, "Item 00", filters=r.filters).table[
         "product"
     ],
     "a link's bundles": lambda r: member_table(Answers(r, r.table).bundles)["product"],
-    "a link's afterwards": lambda r: Answers(r, r.table).afterwards(FOLLOWED).table["product"],
+    "a link's afterwards": lambda r: Answers(r, r.table).afterwards("Item 00").table["product"],
 }
 
 
@@ -31,33 +30,44 @@ def purchases():
     return read_purchases(shop())
 
 
+@cache
+def first_of(answer):
+    """What it suggests first while nothing is barred."""
+    return ANSWERS[answer](Recommender(purchases())).iloc[0]
+
+
 @pytest.mark.parametrize("answer", ANSWERS)
 @pytest.mark.parametrize(
     "catalogue",
     [
-        "Item 00,3,active\nItem 01,0,active\nItem 03,3,active\nItem 04,3,active\n",
-        "Item 00,3,active\nItem 01,3,draft\nItem 03,3,active\nItem 04,3,active\n",
-        "Item 01,0,active\nItem 29,0,active\n",  # an export of only what has run out
+        "Item 00,3,active\n{},0,active\n",
+        "Item 00,3,active\n{},3,draft\n",
+        "{},0,active\nItem 29,0,active\n",  # an export of only what has run out
     ],
 )
 def test_what_is_not_on_sale_is_not_suggested(answer, catalogue):
-    known = read_catalogue(file(f"Name,Stock,Status\n{catalogue}"))
-    assert "Item 01" in set(ANSWERS[answer](Recommender(purchases())))
+    known = read_catalogue(file("Name,Stock,Status\n" + catalogue.format(first_of(answer))))
     suggested = set(ANSWERS[answer](Recommender(purchases(), Scoring(), catalogue=known)))
-    assert suggested and "Item 01" not in suggested
+    assert suggested and first_of(answer) not in suggested
 
 
 @pytest.mark.parametrize("answer", ANSWERS)
 def test_what_is_never_to_be_suggested_is_not(answer):
-    suggested = set(ANSWERS[answer](Recommender(purchases(), filters=Filters(never=("item 01",)))))
-    assert suggested and "Item 01" not in suggested
+    filters = Filters(never=(first_of(answer).lower(),))
+    suggested = set(ANSWERS[answer](Recommender(purchases(), filters=filters)))
+    assert suggested and first_of(answer) not in suggested
 
 
 @pytest.mark.parametrize(
-    "command", [["bundles"], ["instead", "--for", "Item 00"], ["afterwards", "--for", FOLLOWED]]
+    ("command", "barred"),
+    [
+        (["bundles"], "Item 05"),
+        (["instead", "--for", "Item 00"], "Item 01"),
+        (["afterwards", "--for", "Item 00"], "Item 16"),
+    ],
 )
-def test_the_commands_take_never(command, tmp_path, capsysbinary):
-    shop().to_csv(orders := tmp_path / "orders.csv", index=False)
-    for flags, listed in ([], True), (["--never", "Item 01"], False):
-        assert main([*command, str(orders), *flags]) == 0
-        assert (b"Item 01" in capsysbinary.readouterr().out) == listed
+def test_the_commands_take_never(command, barred, tmp_path, capsysbinary):
+    shop().to_csv(tmp_path / "orders.csv", index=False)
+    for flags, listed in ([], True), (["--never", barred], False):
+        assert main([*command, str(tmp_path / "orders.csv"), *flags]) == 0
+        assert (barred.encode() in capsysbinary.readouterr().out) == listed

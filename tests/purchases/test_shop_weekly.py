@@ -201,28 +201,28 @@ def test_an_edit_between_products_does_not_hold_between_their_categories():
     assert made.similar("Cups").similar.tolist() == ["Pots"]
 
 
-@either_shop
-def test_edits_to_substitutes_reach_the_command_and_a_link(opened, tmp_path, capsysbinary):
-    export = opened().export()
-    review, settings = job(0, export, Settings())
-    suggested = review.suggestions.lists["instead"].query("page == 0").link.tolist()
-    edits = review.edited((), "instead", 0, suggested[0], "block")
-    edits = review.edited(edits, "instead", 0, 20, "pin")
-    settings = changed(settings, linking={"edits": edits})
-    in_shop = opened().load(job(0, export, settings)[0].file).links(1)["Item 00"]
-    assert in_shop[0] == "Item 20" and review.pages.name[suggested[0]] not in in_shop
+def test_edits_to_substitutes_agree_in_the_shop_the_command_and_a_link(
+    tmp_path, monkeypatch, capsysbinary
+):
+    monkeypatch.chdir(tmp_path)
+    names = ["Red mug", "Blue mug", "Green mug", "Tea tin"]
+    sold = "order,product\n" + "".join(f"{n},{name}\n" for n, name in enumerate(names))
+    export = "ID,Name,Upsells,Cross-sells\n" + "".join(
+        f"{n},{name},,\n" for n, name in enumerate(names, start=1)
+    )
+    edits = Edit("block", "id:1", "id:2", "instead"), Edit("pin", "id:1", "id:4", "instead")
+    settings, catalogue = Settings(linking=Linking(edits=edits)), read_catalogue(file(export))
+    in_shop = shop_links(read(sold), catalogue, settings).file.set_index("ID").Upsells
+    assert in_shop["1"] == "id:4, id:3"
 
-    orders(0).to_csv(tmp_path / "orders.csv", index=False)
+    (tmp_path / "orders.csv").write_text(sold)
     (tmp_path / "products.csv").write_text(export)
     (tmp_path / "job.toml").write_bytes(settings.to_toml())
-    files = [f"--catalogue={tmp_path / 'products.csv'}", f"--settings={tmp_path / 'job.toml'}"]
-    assert main(["instead", str(tmp_path / "orders.csv"), "--for", "Item 00", *files]) == 0
+    assert main(["instead", "orders.csv", "--catalogue=products.csv", "--settings=job.toml"]) == 0
     written = pd.read_csv(io.BytesIO(capsysbinary.readouterr().out))
-    assert written.similar[written.caution.isna()].tolist()[:4] == in_shop
-
-    made = Recommender(WEEKS[0], catalogue=read_catalogue(file(export)), edits=edits)
-    shared = Answers(made, made.table).instead.table
-    assert shared.similar[shared["product"] == "Item 00"].tolist() == written.similar.tolist()
+    made = Recommender(read(sold), catalogue=catalogue, edits=edits)
+    for table in written, Answers(made, made.table).instead.table:
+        assert table.similar[table["product"] == "Red mug"].tolist() == ["Tea tin", "Green mug"]
 
 
 def test_a_weekly_command_remembers(tmp_path, monkeypatch, capsysbinary):

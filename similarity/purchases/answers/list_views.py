@@ -45,7 +45,7 @@ def shortfalls(
 def list_lengths(recommender: Recommender, lists: pd.DataFrame, top: int) -> pd.DataFrame:
     """How many products got a full list, a short one or none, and why."""
     lengths = unfilled(lists).product_id.value_counts()
-    found = recommender.products.id.map(lengths).fillna(0).to_numpy(np.intp)
+    found = recommender.products.id.map(lengths).fillna(0).to_numpy().astype(np.intp)
     kinds = np.select([found >= top, found > 0], ["Full", "Short"], "None")
     why = shortfalls(recommender, np.arange(len(found)), found, top)
     counts = pd.DataFrame({"list": kinds, "why": why}).value_counts().reset_index(name="products")

@@ -23,14 +23,15 @@ class Visits:
 
     def first_with(self, product: int) -> NDArray[np.int32]:
         """Each of a product's customers' first visit with it."""
-        with_it = self.bought[[product]].indices
+        with_it: NDArray[np.int32] = self.bought[[product]].indices
         return with_it[np.diff(self.buyer[with_it], prepend=-1) != 0]
 
     def earliest_within(self, days: int) -> NDArray[np.intp]:
         """For each visit, the same customer's earliest that is at most so many days before it."""
         # The customers' calendars are laid end to end, so that one search serves them all.
         calendar = self.buyer * np.int64(self.day.max() + 1)
-        return np.searchsorted(calendar + self.day, calendar + (self.day - days).clip(min=0))
+        moments = calendar + self.day
+        return np.asarray(moments.searchsorted(calendar + (self.day - days).clip(min=0)))
 
     def of_products(self, block: slice) -> pd.DataFrame:
         """Each `visit` with each `product`, and the `previous` visit that had it, or -1."""
