@@ -22,7 +22,7 @@ from similarity.purchases.answers.together import NO_FILTERS
 from similarity.purchases.answers.visits import Visits, visits
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.settings import Filters
-from similarity.vectors import Progress, chunks
+from similarity.vectors import Progress
 
 WINDOWS = 60, 30, 14, 7  # days; the default is the longest that fits the period three times
 OTHER_WINDOWS = 1, 3, 90, 180, 365
@@ -66,12 +66,13 @@ def afterwards(
         raise InputError(f"Expected 1 day or more, got {days}.")
 
     known = visits(purchases)
-    first_visits, span = known.first_with(row), _span(purchases)
+    with_it, span = known.holding(row), _span(purchases)
+    first_visits = with_it[np.diff(known.buyer[with_it], prepend=-1) != 0]
     last_start = span - min(days, span + 1)
     starts = first_visits[known.day[first_visits] <= last_start]
     table = pd.DataFrame({"buyers": [], "median_days": [], "usual_share": []})
     if len(starts):
-        weights = _likely_starts(known, row, starts, last_start)
+        weights = _likely_starts(known, len(with_it) / known.baskets.nnz, starts, last_start)
         table = _figures(known, starts, weights, days, stage(progress, 0.5, 1))
     table = table.reindex(purchases.products.index).fillna({"buyers": 0, "usual_share": 0})
     table = table.astype({"buyers": np.intp}).assign(on_sale=on_sale(purchases, filters))
@@ -100,15 +101,15 @@ def _span(purchases: Purchases) -> int:
 
 
 def _likely_starts(
-    known: Visits, product: int, starts: NDArray[np.int32], last_start: int
+    known: Visits, popularity: float, starts: NDArray[np.intp], last_start: int
 ) -> NDArray[np.float64]:
-    """How likely each visit was to be a first purchase of a product as popular as this one.
+    """How likely each visit was to be a first purchase of a product with this share of purchases.
 
     The weights add up to 1, and each season weighs as it does among `starts`.
     """
-    popularity = known.bought[[product]].nnz / known.bought.nnz
-    earlier = pd.Series(known.size).groupby(known.buyer).cumsum().to_numpy() - known.size
-    likely = np.exp(-popularity * earlier) * -np.expm1(-popularity * known.size) + NEVER_NIL
+    sizes, before = known.sizes, known.baskets.indptr[:-1]
+    earlier = before - before[known.buyer.searchsorted(known.buyer)]  # the customer's own purchases
+    likely = np.exp(-popularity * earlier) * -np.expm1(-popularity * sizes) + NEVER_NIL
     likely[known.day > last_start] = 0
     season = known.day // SEASON
     of_season = np.bincount(season, likely).clip(min=NEVER_NIL)
@@ -118,7 +119,7 @@ def _likely_starts(
 
 def _figures(
     known: Visits,
-    starts: NDArray[np.int32],
+    starts: NDArray[np.intp],
     weights: NDArray[np.float64],
     days: int,
     progress: Progress,
@@ -127,29 +128,25 @@ def _figures(
     its `usual_share`, which is the weight of all the visits that it followed in time."""
     earliest = known.earliest_within(days)
     weight_before = np.append(0, weights.cumsum())
-    start_of_buyer = np.full(known.buyer.max() + 1, -1)
+    start_of_buyer = np.full(known.buyer.max() + 1, -1, np.int32)
     start_of_buyer[known.buyer[starts]] = starts
     start_of_visit = start_of_buyer[known.buyer]
 
-    parts, blocks = [], chunks(np.diff(known.bought.indptr), BLOCK)
+    usual, waits, blocks = np.zeros(known.baskets.shape[1]), [], known.blocks(BLOCK)
     for done, block in enumerate(blocks, start=1):
-        bought = known.of_products(block)
+        bought = known.purchases_in(block)
         visit, product = bought.visit.to_numpy(), bought["product"].to_numpy()
         # A purchase is the next of its kind, and in time, for the visits from `since` up to it.
         since = np.maximum(earliest[visit], bought.previous.to_numpy())
-        usual = pd.Series(weight_before[visit] - weight_before[since]).groupby(product).sum()
+        usual += np.bincount(product, weight_before[visit] - weight_before[since], len(usual))
         start = start_of_visit[visit]
         follows = (since <= start) & (start < visit)
         wait = known.day[visit[follows]] - known.day[start[follows]]
-        waits = pd.Series(wait).groupby(product[follows])
-        figures = {
-            "buyers": waits.size(),
-            "median_days": waits.median(),
-            "usual_share": usual.round(9).clip(0, 1),
-        }
-        parts.append(pd.DataFrame(figures))
+        waits.append(pd.Series(wait, product[follows]))
         progress(done / len(blocks))
-    return pd.concat(parts)
+    by_product = pd.concat(waits).groupby(level=0)
+    table = pd.DataFrame({"usual_share": usual.round(9).clip(0, 1)})
+    return table.assign(buyers=by_product.size(), median_days=by_product.median())
 
 
 def _ranked(table: pd.DataFrame, row: int, cohort: int, top: int) -> pd.DataFrame:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import sparse
 
 from similarity.purchases.answers.remembered import per_dataset
 from similarity.purchases.dataset import Purchases
+from similarity.vectors import Matrix, chunks, with_values
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,15 +16,19 @@ class Visits:
     """A visit is one customer's day. They are numbered by customer and then by day, so the visits
     of one customer's stretch of days are a range of numbers."""
 
-    buyer: NDArray[np.int32]
-    day: NDArray[np.int32]  # from the period's start
-    size: NDArray[np.intp]  # its distinct products
-    bought: sparse.csr_array  # products × visits, with each row in order
+    buyer: NDArray[np.integer]
+    day: NDArray[np.integer]  # from the period's start
+    baskets: Matrix  # visits × products
 
-    def first_with(self, product: int) -> NDArray[np.int32]:
-        """Each of a product's customers' first visit with it."""
-        with_it: NDArray[np.int32] = self.bought[[product]].indices
-        return with_it[np.diff(self.buyer[with_it], prepend=-1) != 0]
+    @property
+    def sizes(self) -> NDArray[np.int32]:
+        """Each visit's distinct products."""
+        return np.diff(self.baskets.indptr)
+
+    def holding(self, product: int) -> NDArray[np.intp]:
+        """The visits on which a product was bought."""
+        cells = np.flatnonzero(self.baskets.indices == product)
+        return np.asarray(self.baskets.indptr.searchsorted(cells, "right") - 1)
 
     def earliest_within(self, days: int) -> NDArray[np.intp]:
         """For each visit, the same customer's earliest that is at most so many days before it."""
@@ -33,15 +37,19 @@ class Visits:
         moments = calendar + self.day
         return np.asarray(moments.searchsorted(calendar + (self.day - days).clip(min=0)))
 
-    def of_products(self, block: slice) -> pd.DataFrame:
-        """Each `visit` with each `product`, and the `previous` visit that had it, or -1."""
-        part = self.bought[block]
-        counts = np.diff(part.indptr)
-        previous = np.roll(part.indices, 1)
-        previous[part.indptr[:-1][counts > 0]] = -1
-        product = np.repeat(np.arange(block.start, block.stop), counts)
-        columns = {"product": product, "visit": part.indices, "previous": previous}
-        return pd.DataFrame(columns, copy=False)
+    def blocks(self, size: int) -> list[slice]:
+        """Ranges of whole customers' visits, each with about so many purchases."""
+        customers = chunks(np.bincount(self.buyer, self.sizes), size)
+        return [slice(*self.buyer.searchsorted([some.start, some.stop])) for some in customers]
+
+    def purchases_in(self, block: slice) -> pd.DataFrame:
+        """Each `product` of each `visit`, and the block's `previous` visit that had it, or -1."""
+        by_product = self.baskets[block].T.tocsr()
+        counts, visit = np.diff(by_product.indptr), by_product.indices + block.start
+        previous = np.roll(visit, 1)
+        previous[by_product.indptr[:-1][counts > 0]] = -1
+        product = np.repeat(np.arange(len(counts)), counts)
+        return pd.DataFrame({"product": product, "visit": visit, "previous": previous}, copy=False)
 
 
 @per_dataset
@@ -52,18 +60,25 @@ def visits(purchases: Purchases) -> Visits:
     known = purchases.stayed & lines.date.notna().to_numpy()
     known &= ~purchases.buyers.guest.to_numpy()[lines.buyer]
     buyer, product = lines.buyer.to_numpy()[known], lines["product"].to_numpy()[known]
-    day = lines.date.to_numpy()[known].astype("M8[D]")
+    dates = lines.date.to_numpy()[known]
 
     # An order's lines mostly lie together, so only the first line of each such run is looked up.
     opens_run = np.ones(len(buyer), dtype=bool)
-    opens_run[1:] = (buyer[1:] != buyer[:-1]) | (day[1:] != day[:-1])
-    since_start = (day[opens_run] - np.datetime64(purchases.period[0])).astype(np.int32)
-    runs = pd.DataFrame({"buyer": buyer[opens_run], "day": since_start}).groupby(["buyer", "day"])
-    each = runs.size().reset_index()
-    run_lengths = np.diff(np.flatnonzero(opens_run), append=len(buyer))
-    visit = np.repeat(runs.ngroup().to_numpy(np.int32), run_lengths)
+    opens_run[1:] = (buyer[1:] != buyer[:-1]) | (dates[1:] != dates[:-1])
+    firsts = np.flatnonzero(opens_run)
+    day = (dates[firsts].astype("M8[D]") - np.datetime64(purchases.period[0])).astype(np.int32)
+    calendar = _marked(buyer[firsts], day, (len(purchases.buyers), day.max(initial=0) + 1))
+    numbers = with_values(calendar, np.arange(calendar.nnz, dtype=np.int32))
+    of_run = numbers[buyer[firsts], day] if len(firsts) else firsts  # SciPy needs one cell
+    visit = np.repeat(of_run, np.diff(firsts, append=len(buyer)))
 
-    shape = len(each), len(purchases.products)
-    baskets = sparse.csr_array((np.ones(len(visit), dtype=bool), (visit, product)), shape=shape)
-    sizes = np.diff(baskets.indptr).astype(np.intp)
-    return Visits(each.buyer.to_numpy(), each.day.to_numpy(), sizes, baskets.T.tocsr())
+    baskets = _marked(visit, product, (calendar.nnz, len(purchases.products)))
+    visitor, visit_day = calendar.tocoo().coords
+    return Visits(visitor, visit_day, baskets)
+
+
+def _marked(
+    rows: NDArray[np.integer], columns: NDArray[np.integer], shape: tuple[int, int]
+) -> Matrix:
+    """True in each of these cells, which it holds once and in order."""
+    return Matrix((np.ones(len(rows), dtype=bool), (rows, columns)), shape=shape)

@@ -27,7 +27,9 @@ def printers():
     return planted.read(planted.adding(lines, lines.order, {"Milk": 1}))
 
 
-def test_counts_by_hand():
+@pytest.mark.parametrize("block", [1, 1000])
+def test_counts_by_hand(block, monkeypatch):
+    monkeypatch.setattr("similarity.purchases.answers.afterwards.BLOCK", block)
     lines = visits(
         *[("Ann", 0, "Pen"), ("Ann", 0, "Pad"), ("Ann", 4, "Ink"), ("Ann", 9, "Ink")],
         *[("Ann", 10, "Pen"), ("Bob", 1, "Ink"), ("Bob", 5, "Pen"), ("Bob", 13, "Ink")],
@@ -66,6 +68,14 @@ def test_neither_the_blocks_nor_the_order_of_the_lines_matter(monkeypatch):
     in_blocks = afterwards(mixed, "P00", top=100, progress=reports.append).table
     pd.testing.assert_frame_equal(in_blocks, whole)
     assert len(whole) > 5 and len(reports) > 5 and reports == sorted(reports) and reports[-1] == 1
+
+
+def test_a_period_with_only_guests():
+    shop = planted.read(
+        visits(("Ann", 0, "Pen"), ("Bob", 1, "Pen"), ("", 5, "Pen"), ("", 30, "Ink"))
+    )
+    found = afterwards(shop.only(shop.buyers.guest[shop.lines.buyer]), "Pen")
+    assert found.table.empty and found.summary.startswith("No known customer")
 
 
 def test_too_long_a_wait_and_too_few_columns(tea_shop):
