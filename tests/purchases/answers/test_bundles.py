@@ -87,8 +87,8 @@ def test_break_even(tea_shop):
         tea.break_even(10)
 
 
-def test_online_retail(retail):
-    cards = bundles(retail, 10).cards
+def test_online_retail(online_retail):
+    cards = bundles(online_retail, 10).cards
     assert cards[0].members["product"].str.contains("REGENCY TEACUP").tolist() == [True] * 3
     assert (cards[0].orders, cards[0].revenue) == pytest.approx((540, 42_000), rel=0.04)
     sets = [set(card.members.product_id) for card in cards]

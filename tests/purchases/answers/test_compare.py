@@ -82,7 +82,9 @@ def test_a_wrong_side_is_named(tea_shop, a, b, message):
         compare(tea_shop, a, b)
 
 
-def test_online_retail(retail):
-    assert len(compare(retail, "2011-06-01..2011-08-31", "2011-09-01..2011-11-30").table) > 50
-    halves = compare(planted.halved(retail), "Half=a", "Half=b")
+def test_online_retail(online_retail):
+    assert (
+        len(compare(online_retail, "2011-06-01..2011-08-31", "2011-09-01..2011-11-30").table) > 50
+    )
+    halves = compare(planted.halved(online_retail), "Half=a", "Half=b")
     assert halves.table.empty and halves.new.empty and halves.gone.empty

@@ -34,8 +34,8 @@ def test_a_few_products_that_fill_every_order_make_no_group(seed):
     assert groups(planted.shuffled(cafe, seed)).table.empty
 
 
-def test_online_retail(retail):
-    found = groups(retail)
+def test_online_retail(online_retail):
+    found = groups(online_retail)
     assert len(found.table) > 2000 and found.groups.name.is_unique
     assert "Doormat" in found.groups.name.head(15).tolist()
-    assert groups(planted.shuffled(retail)).table.empty
+    assert groups(planted.shuffled(online_retail)).table.empty

@@ -109,12 +109,16 @@ def test_names_are_read_alike_however_they_are_written():
         ("DOORMAT UNION FLAG", "DOORMAT"),
     ],
 )
-def test_online_retail(retail, product, kind):
-    assert instead(retail, product, 3).table.similar.str.contains(kind).tolist() == [True] * 3
+def test_online_retail(online_retail, product, kind):
+    assert (
+        instead(online_retail, product, 3).table.similar.str.contains(kind).tolist() == [True] * 3
+    )
 
 
-def test_a_pattern_at_the_end_of_a_name_is_not_its_kind(retail):
-    assert "CAKE STAND" in instead(retail, "LARGE CAKE STAND HANGING HEARTS").table.similar[0]
+def test_a_pattern_at_the_end_of_a_name_is_not_its_kind(online_retail):
+    assert (
+        "CAKE STAND" in instead(online_retail, "LARGE CAKE STAND HANGING HEARTS").table.similar[0]
+    )
 
 
 def test_what_is_held_back_restored_or_barred_is_as_in_the_lists():
@@ -128,9 +132,11 @@ def test_what_is_held_back_restored_or_barred_is_as_in_the_lists():
     assert offered() - offered(filters=Filters(never=("Item 01",))) == {"Item 01"}
 
 
-def test_one_list_is_as_in_the_whole_table_and_counts_its_shared_customers(retail):
-    one, whole = instead(retail, "22423").table, instead(retail).table
+def test_one_list_is_as_in_the_whole_table_and_counts_its_shared_customers(online_retail):
+    one, whole = instead(online_retail, "22423").table, instead(online_retail).table
     pd.testing.assert_frame_equal(one, whole[whole.product_id == "22423"].reset_index(drop=True))
-    buyers = retail.bought.groupby(retail.bought["product"].map(retail.products.id)).buyer
+    buyers = online_retail.bought.groupby(
+        online_retail.bought["product"].map(online_retail.products.id)
+    ).buyer
     mine = set(buyers.get_group("22423"))
     assert one.buyers.tolist() == [len(mine & set(buyers.get_group(i))) for i in one.similar_id]
