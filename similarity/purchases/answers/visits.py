@@ -39,7 +39,7 @@ class Visits:
 
     def blocks(self, size: int) -> list[slice]:
         """Ranges of whole customers' visits, each with about so many purchases."""
-        customers = chunks(np.bincount(self.buyer, self.sizes), size)
+        customers = chunks(np.bincount(self.buyer, self.sizes).astype(float), size)
         return [slice(*self.buyer.searchsorted([some.start, some.stop])) for some in customers]
 
     def purchases_in(self, block: slice) -> pd.DataFrame:
