@@ -168,6 +168,12 @@ def test_a_draft_s_stock_does_not_count_for_the_live_row_of_its_sku():
     assert recommender(catalogue, in_stock=True).similar("01").similar_id.tolist() == ["03"]
 
 
+@pytest.mark.parametrize("total", ["Total,,,4", ",Total,,4", ",,Total,4"])
+def test_a_total_row_is_no_product(total):
+    catalogue = read_catalogue(file(f"ID,SKU,Name,Stock\n1,A,Mug,1\n2,B,Pot,3\n{total}\n"))
+    assert catalogue.pages.family.tolist() == ["A", "B"]
+
+
 def test_stock_in_any_location_counts():
     catalogue = "SKU,Stock\n01,1\n02,0\n03,0\n03,9\n04,'-2\n"
     assert recommender(catalogue, in_stock=True).similar("01").similar_id.tolist() == ["03"]

@@ -68,7 +68,8 @@ def read_catalogue(source: Source, options: FileOptions = FileOptions()) -> Cata
     cells["in_stock"] = availability.in_stock(cells, "tracker" in export.headers)
     described = ~cells.type.str.match(_WOOCOMMERCE_TYPE)
     cells["category"] = cells.category.mask((cells.category == "") & described, cells.type)
-    cells = cells[~cells.sku.where(cells.sku != "", cells.name).str.match(_TOTAL, case=False)]
+    label = cells.sku.where(cells.sku != "", cells.name.where(cells.name != "", cells.number))
+    cells = cells[~label.str.match(_TOTAL, case=False)]
     cells["family"] = _families(cells)
     cells = cells[cells.family != ""]
 
