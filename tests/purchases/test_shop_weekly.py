@@ -1,6 +1,7 @@
 """Edits, and the same job week after week."""
 
 import io
+from functools import cache
 
 import pandas as pd
 import pytest
@@ -37,9 +38,15 @@ def orders(week):
 WEEKS = [read_purchases(orders(week)) for week in range(3)]
 
 
+@cache
+def catalogue_of(export):
+    return read_catalogue(file(export))
+
+
+@cache
 def job(week, export, settings):
     """The review, and the settings as they are read back from a file."""
-    review = shop_links(WEEKS[week], read_catalogue(file(export)), settings)
+    review = shop_links(WEEKS[week], catalogue_of(export), settings)
     return review, Settings.from_toml(review.remembered().to_toml())
 
 

@@ -76,6 +76,7 @@ def _headers(names: Sequence[str]) -> dict[str, str]:
     for role, ending in METAFIELDS.items():
         if "handle" in found:  # then a column called Cross-sells is not the shop's
             found.pop(role, None)
-        if links := [name for name in names if header_key(name).endswith(header_key(ending))]:
+        ending_key = header_key(ending)
+        if links := [name for name in names if header_key(name).endswith(ending_key)]:
             found[role] = links[0]
     return found

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import cache
 
 import pandas as pd
 import pytest
@@ -9,6 +10,7 @@ from tests import planted
 EARLY, LATE = "2025-01-01..2025-06-29", "2025-06-30..2025-12-31"
 
 
+@cache
 def changing_shop():
     """Gin leaves Lime for Tonic at midsummer, when Sledge replaces Parasol. Ice, which goes with
     nothing, grows popular, and one late buyer always has Caviar with Vodka."""
@@ -83,8 +85,7 @@ def test_a_wrong_side_is_named(tea_shop, a, b, message):
 
 
 def test_online_retail(online_retail):
-    assert (
-        len(compare(online_retail, "2011-06-01..2011-08-31", "2011-09-01..2011-11-30").table) > 50
-    )
+    seasons = compare(online_retail, "2011-06-01..2011-08-31", "2011-09-01..2011-11-30")
+    assert len(seasons.table) > 50
     halves = compare(planted.halved(online_retail), "Half=a", "Half=b")
     assert halves.table.empty and halves.new.empty and halves.gone.empty

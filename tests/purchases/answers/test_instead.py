@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ KINDS = {"doormat": 8, "cake stand": 13, "mug": 2, "apron": 5}
 PATTERNS = ["Regency", "Paisley", "Woodland", "Union flag"]
 
 
+@cache
 def gift_shop():
     """Each pattern sells as a family, so that only names and prices tell of kinds."""
     lines = planted.background(600, 10)
