@@ -163,7 +163,11 @@ class Purchases:
     def without_money(self) -> "Purchases":
         if "amount" not in self.lines:
             return self
-        return replace(self, lines=self.lines.drop(columns=["amount", "currency"]))
+        unpriced = replace(self, lines=self.lines.drop(columns=["amount", "currency"]))
+        # Money changes none of these, so what is worked out from them is not worked out again.
+        for name in {"_netted", "_by_order", "_by_customer"} & vars(self).keys():
+            vars(unpriced)[name] = vars(self)[name]
+        return unpriced
 
     @cached_property
     def _netted(self) -> pd.DataFrame:

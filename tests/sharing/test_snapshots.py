@@ -1,5 +1,6 @@
 import io
 import zipfile
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -15,6 +16,7 @@ from similarity.sharing import snapshot as format_
 from similarity.sharing.documents import contents as texts
 from similarity.sharing.documents import received, report
 from similarity.sharing.purchases import wording
+from similarity.sharing.purchases.answers import Answers, Opening
 from similarity.sharing.purchases.report import of_tab
 from similarity.sharing.snapshot import Snapshot
 from similarity.tables import File
@@ -150,3 +152,25 @@ def test_a_name_is_a_title_unless_it_can_be_reached():
     people = File("t.csv", ("id,name,to,text\n" + rows.format("a@example.com")).encode())
     subjects = File("t.csv", ("id,name,born,text\n" + rows.format(1961)).encode())
     assert [read_corpus(f).titles for f in (people, subjects)] == [["1", "2"], ["Ann", "Bob"]]
+
+
+def test_answers_that_are_handed_on_give_what_fresh_ones_do_and_are_not_worked_out_again():
+    recommender = Recommender(secret_shop.purchases())
+    first = Answers(recommender, recommender.table, Opening("afterwards", "P00"))
+    other = Opening("afterwards", "P00", days=7, sides=("rest", "Country=France"))
+    handed_on = replace(first, opening=other, one_product=True)
+    fresh = replace(handed_on, known={})
+    for ask in (
+        lambda answers: answers.instead,
+        lambda answers: answers.comparison,
+        lambda answers: answers.afterwards("P00"),
+    ):
+        assert ask(first).summary != ask(handed_on).summary == ask(fresh).summary
+    assert first.bundles is handed_on.bundles
+
+
+def test_leaving_out_money_counts_no_order_again():
+    purchases = secret_shop.purchases()
+    matrix = purchases.matrix("order")
+    unpriced = purchases.without_money()
+    assert unpriced.matrix("order") is matrix and "amount" not in unpriced.bought

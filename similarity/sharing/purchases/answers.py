@@ -1,9 +1,9 @@
 """The answers that a link may hold, as the sender has them: before anything is withheld."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import pandas as pd
 
@@ -19,6 +19,8 @@ from similarity.purchases.answers.together import Recommender
 from similarity.purchases.backtest.verdict import Backtest
 from similarity.purchases.dataset import Purchases
 
+T = TypeVar("T")
+Known = dict[Hashable, Any]  # answers, by their names and all of the opening that they depend on
 Part = Literal["overview", "instead", "afterwards", "bundles", "compare"]
 PARTS: dict[Part, str] = {
     "overview": "Overview",
@@ -66,7 +68,11 @@ class Opening:
 
 @dataclass(frozen=True, eq=False)
 class Answers:
-    """Each is worked out when first asked for, and once, whatever threshold is then tried."""
+    """Each is worked out when first asked for, and once, whatever threshold is then tried.
+
+    The slow ones are kept in `known`, which can be handed on to the same recommender's answers
+    for another opening.
+    """
 
     recommender: Recommender
     make_lists: Callable[[], pd.DataFrame]
@@ -74,8 +80,7 @@ class Answers:
     top: int = 10
     tested: Backtest | None = None  # if a backtest was run
     one_product: bool = False  # the opening's alone, as for a report
-    _overviews: dict[bool, Overview] = field(default_factory=dict, init=False)
-    _afterwards: dict[str, Afterwards] = field(default_factory=dict, init=False)
+    known: Known = field(default_factory=dict)
 
     @property
     def purchases(self) -> Purchases:
@@ -96,49 +101,61 @@ class Answers:
         return offers.for_basket(self.recommender, self.opening.basket, self.top)
 
     @cached_property
-    def instead(self) -> Instead:
-        product = self.opening.product if self.one_product else None
-        scoring, filters = self.recommender.scoring, self.recommender.filters
-        edits, catalogue = self.recommender.edits.given, self.recommender.catalogue
-        return instead(
-            self.purchases,
-            product,
-            scoring=scoring,
-            filters=filters,
-            edits=edits,
-            catalogue=catalogue,
-        )
-
-    @cached_property
-    def bundles(self) -> tuple[Bundle, ...]:
-        return bundles(self.purchases, filters=self.recommender.filters).cards
-
-    @cached_property
     def own_set(self) -> Bundle | None:
         chosen = self.opening.own_set
         return bundle(self.purchases, chosen) if len(chosen) > 1 else None
 
-    @cached_property
+    @property
+    def instead(self) -> Instead:
+        recommender = self.recommender
+        product = self.opening.product if self.one_product else None
+        return self._once(
+            ("instead", product),
+            lambda: instead(
+                self.purchases,
+                product,
+                scoring=recommender.scoring,
+                filters=recommender.filters,
+                edits=recommender.edits.given,
+                catalogue=recommender.catalogue,
+            ),
+        )
+
+    @property
+    def bundles(self) -> tuple[Bundle, ...]:
+        filters = self.recommender.filters
+        return self._once("bundles", lambda: bundles(self.purchases, filters=filters).cards)
+
+    @property
     def sides(self) -> tuple[str, str] | None:
         """The sender's, or else the most useful that the data offers."""
-        return self.opening.sides or next(((p.a, p.b) for p in presets(self.purchases)), None)
+        if self.opening.sides:
+            return self.opening.sides
+        offered = self._once("presets", lambda: presets(self.purchases))
+        return (offered[0].a, offered[0].b) if offered else None
 
-    @cached_property
+    @property
     def comparison(self) -> Comparison:
         assert self.sides
-        return compare(self.purchases, *self.sides)
+        a, b = self.sides
+        return self._once(("compare", a, b), lambda: compare(self.purchases, a, b))
 
-    @cached_property
+    @property
     def without_money(self) -> Purchases:
-        return self.purchases.without_money()
+        return self._once("without money", self.purchases.without_money)
 
     def overview(self, money: bool) -> Overview:
-        if money not in self._overviews:
-            self._overviews[money] = overview(self.purchases, money=money)
-        return self._overviews[money]
+        return self._once(("overview", money), lambda: overview(self.purchases, money=money))
 
     def afterwards(self, product: str) -> Afterwards:
-        if product not in self._afterwards:
-            days, filters = self.opening.days, self.recommender.filters
-            self._afterwards[product] = afterwards(self.purchases, product, days, filters=filters)
-        return self._afterwards[product]
+        days, filters = self.opening.days, self.recommender.filters
+        return self._once(
+            ("afterwards", product, days),
+            lambda: afterwards(self.purchases, product, days, filters=filters),
+        )
+
+    def _once(self, key: Hashable, work: Callable[[], T]) -> T:
+        if key not in self.known:
+            self.known[key] = work()
+        found: T = self.known[key]
+        return found

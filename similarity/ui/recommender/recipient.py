@@ -67,8 +67,8 @@ def show(page: Page[RecommenderView]) -> None:
     corner = snapshots.introduce(token, snapshot, wording.scope(snapshot))
 
     def make_report() -> bytes:
-        shares = view.discount / 100, (view.margin or 100) / 100
-        return report.of_tab(snapshot, reader.tab, reader.product, view.pair, *shares)
+        discount, margin = view.discount / 100, (view.margin or 100) / 100
+        return report.of_tab(snapshot, reader.tab, reader.product, view.pair, discount, margin)
 
     share.button(corner, lambda: share.as_it_is(page, make_report))
     offered = {

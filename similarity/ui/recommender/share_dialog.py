@@ -1,5 +1,7 @@
 """The Share dialog for recommendations."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -7,7 +9,7 @@ import streamlit as st
 from similarity.errors import InputError
 from similarity.sharing import heading
 from similarity.sharing.purchases import contents, names, report, wording
-from similarity.sharing.purchases.answers import PARTS, Answers, Opening, Part
+from similarity.sharing.purchases.answers import PARTS, Answers, Known, Opening, Part
 from similarity.sharing.purchases.threshold import MIN_BUYERS, Threshold
 from similarity.sharing.snapshot import Snapshot
 from similarity.tables import listed
@@ -26,27 +28,35 @@ NEVER_SHARED = {
 def show(analysis: Analysis) -> None:
     opening = _opening(analysis)
     if not analysis.view.uploaded:
-        left_out = {
-            "the customer": opening.tab == "customer",
-            "your pins and blocks": analysis.settings.linking.edits,
-        }
-        share.by_address(analysis.page, " or ".join(what for what, so in left_out.items() if so))
-        _report(analysis, opening, None, 1, money=True)
-        return
-    if not _direction_is_sure(analysis):
-        return
+        _share_sample(analysis, opening)
+    elif _direction_is_sure(analysis):
+        _share_upload(analysis, opening)
+
+
+def _share_sample(analysis: Analysis, opening: Opening) -> None:
+    """It has nobody to protect, so its report withholds nothing."""
+    left_out = []
+    if opening.tab == "customer":
+        left_out.append("the customer")
+    if analysis.settings.linking.edits:
+        left_out.append("your pins and blocks")
+    share.by_address(analysis.page, " or ".join(left_out))
+    _report(analysis, opening, heading.headed, min_buyers=1, money=True)
+
+
+def _share_upload(analysis: Analysis, opening: Opening) -> None:
     form = publishing.form(analysis.page, "purchases")
     answers = _answers(analysis, opening)
-    parts, least, money = _choices(form, answers)
+    parts, min_buyers, money = _choices(form, answers)
     snapshot = threshold = None
     with text.errors_shown():
-        threshold = Threshold(least)
+        threshold = Threshold(min_buyers)
         with st.spinner("Working out what would be shared…"):
-            snapshot = _snapshot(answers, parts, least, money)
+            snapshot = _snapshot(analysis, answers, parts, min_buyers, money)
         _preview(snapshot, opening)
     publishing.button(form, None if snapshot is None else lambda: snapshot)
     if threshold:
-        _report(analysis, opening, form, least, money)
+        _report(analysis, opening, form.headed, min_buyers, money)
     own_links.show("purchases")
 
 
@@ -59,7 +69,7 @@ def _opening(analysis: Analysis) -> Opening:
     tab = view.looking_at if analysis.serves(view.looking_at) else view.opening_tab
     sides = (view.sides[0], view.sides[1]) if view.sides else None
     opening = Opening(
-        tab.replace("similar", "together"),
+        "together" if tab == "similar" else tab,
         analysis.product,
         view.pair,
         basket,
@@ -86,12 +96,10 @@ def _direction_is_sure(analysis: Analysis) -> bool:
 
 
 def _answers(analysis: Analysis, opening: Opening) -> Answers:
+    """What was worked out for one tab or product serves the next."""
     tested = session.recall("backtest", analysis.key)
-    return session.remember(
-        "shareable",
-        (analysis.key, analysis.top, opening, bool(tested)),
-        lambda: Answers(analysis.recommender, analysis.lists, opening, analysis.top, tested),
-    )
+    known: Known = session.remember("answers to share", analysis.key, dict)
+    return Answers(analysis.recommender, analysis.lists, opening, analysis.top, tested, known=known)
 
 
 def _choices(form: Form, answers: Answers) -> tuple[list[Part], int, bool]:
@@ -106,7 +114,7 @@ def _choices(form: Form, answers: Answers) -> tuple[list[Part], int, bool]:
     )
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         # A box with bounds would show a number past them, and report the last good one.
-        least = st.number_input(
+        min_buyers = st.number_input(
             "Withhold figures with fewer buyers than",
             value=form.earlier.get("min_buyers", MIN_BUYERS),
             key=f"{form.widget_key}.min_buyers",
@@ -116,15 +124,18 @@ def _choices(form: Form, answers: Answers) -> tuple[list[Part], int, bool]:
         money = answers.purchases.has_money and st.checkbox("Include prices and revenue")
     if form.earlier.get("currency") is not None and not money:
         st.caption("The results that this replaces held money. Tick the box to keep it.")
-    return parts, least, money
+    return parts, min_buyers, money
 
 
-def _snapshot(answers: Answers, parts: list[Part], least: int, money: bool) -> Snapshot:
+def _snapshot(
+    analysis: Analysis, answers: Answers, parts: list[Part], min_buyers: int, money: bool
+) -> Snapshot:
     def sifted() -> Snapshot:
         with memory.room_to_compare(answers.recommender.index, answers.top):
-            return contents.of_purchases(answers, parts, least, money)
+            return contents.of_purchases(answers, parts, min_buyers, money)
 
-    return session.remember("to share", (answers, frozenset(parts), least, money), sifted)
+    source = analysis.key, answers.top, answers.opening, answers.tested is None
+    return session.remember("to share", (source, frozenset(parts), min_buyers, money), sifted)
 
 
 def _preview(snapshot: Snapshot, opening: Opening) -> None:
@@ -148,26 +159,30 @@ def _preview(snapshot: Snapshot, opening: Opening) -> None:
 
 
 def _report(
-    analysis: Analysis, opening: Opening, form: Form | None, least: int, money: bool
+    analysis: Analysis,
+    opening: Opening,
+    headed: Callable[[Snapshot], Snapshot],
+    min_buyers: int,
+    money: bool,
 ) -> None:
     if opening.tab in NEVER_SHARED:
         st.caption(f"{NEVER_SHARED[opening.tab]}, so this tab has no report.")
         return
 
     def make() -> bytes:
-        recommender, top = analysis.recommender, analysis.top
-        tested = session.recall("backtest", analysis.key)
-        own = partial(recommender.similar, analysis.product, top)
-        lists = analysis.lists if opening.tab == "all" else own
-        answers = Answers(recommender, lists, opening, top, tested, one_product=True)
+        answers = replace(_answers(analysis, opening), one_product=True)
+        if opening.tab != "all":
+            own_list = partial(analysis.recommender.similar, analysis.product, analysis.top)
+            answers = replace(answers, make_lists=own_list)
         parts = [part for part in PARTS if part == opening.tab]
-        snapshot = contents.of_purchases(answers, parts, least, money)
+        snapshot = contents.of_purchases(answers, parts, min_buyers, money)
         if opening.tab in wording.OF_A_PRODUCT and snapshot.about["product"] != opening.product:
             raise InputError("The product that you have open is withheld, so it has no report.")
         if snapshot.about["tab"] != opening.tab:
             raise InputError("This tab has nothing to report yet.")
-        snapshot = form.headed(snapshot) if form else heading.headed(snapshot)
-        shares = analysis.view.discount / 100, (analysis.view.margin or 100) / 100
-        return report.of_tab(snapshot, opening.tab, analysis.product, None, *shares)
+        discount, margin = analysis.view.discount / 100, (analysis.view.margin or 100) / 100
+        return report.of_tab(
+            headed(snapshot), opening.tab, analysis.product, None, discount, margin
+        )
 
     share.report(make)
