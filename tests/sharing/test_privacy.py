@@ -24,6 +24,12 @@ def answers():
     return Answers(recommender, recommender.table, opening)
 
 
+@pytest.fixture(scope="module")
+def whole(answers):
+    """Snapshots of every part at the default threshold, by whether they hold money."""
+    return {money: contents.of_purchases(answers, money=money) for money in (False, True)}
+
+
 def stored(made):
     """Its words and tables. Compressed bytes would match a short secret by chance."""
     return readable(made.to_bytes(), raw=False)
@@ -37,14 +43,15 @@ def pair_of(customers):
 
 
 @pytest.mark.parametrize("money", [False, True])
-def test_no_planted_secret_is_stored(answers, money):
-    made = contents.of_purchases(answers, money=money)
+def test_no_planted_secret_is_stored(whole, money):
+    made = whole[money]
     assert list(made.about["parts"]) == list(PARTS) and made.about["personal_names"] == 5
     assert "Rose tea pot" in made.tables["bundles"]["product"].tolist()
     assert SECRETS.findall(stored(made)) == []
     assert ("£" in stored(made)) == money
+    opened = Snapshot.from_bytes(made.to_bytes())
     for tab in "together", "all", *PARTS:
-        page = report.of_tab(Snapshot.from_bytes(made.to_bytes()), tab, "Rose tea cup").decode()
+        page = report.of_tab(opened, tab, "Rose tea cup").decode()
         assert "Rose tea" in page or tab == "compare"
         assert not SECRETS.search(page) and (money or "£" not in page)
         assert not re.search(r"\bnan\b|None|<NA>", page)
@@ -55,8 +62,8 @@ def test_the_scan_finds_what_a_threshold_of_one_lets_through_and_that_is_no_pers
     assert found == {"Yacht", "Guest soap", "98765", "98,765", "7919"}
 
 
-def test_without_money_no_column_or_sentence_has_any(answers):
-    made = contents.of_purchases(answers)
+def test_without_money_no_column_or_sentence_has_any(whole):
+    made = whole[False]
     for table in made.tables.values():
         assert table.filter(regex="revenue|price|at_stake").isna().all(axis=None)
     for word in "price,", "revenue.", "spent", "took", "Revenue":
@@ -72,9 +79,8 @@ def test_every_count_of_buyers_reaches_the_threshold(answers, least):
     assert shared.astype(int).min() >= least
 
 
-def test_a_withheld_week_cannot_be_had_by_subtraction(answers):
-    made = contents.of_purchases(answers, money=True)
-    steps = made.tables["steps"]
+def test_a_withheld_week_cannot_be_had_by_subtraction(answers, whole):
+    steps = whole[True].tables["steps"]
     assert steps.revenue.isna().tolist()[-1] and steps.revenue.isna().sum() == 2
     assert answers.purchases.revenue - steps.revenue.sum() > 98765.43 + 1
 

@@ -1,5 +1,6 @@
 """Each tab's report holds that tab, and no word of the texts unless asked."""
 
+import numpy as np
 import pytest
 
 from similarity.documents.audit import audit
@@ -8,7 +9,9 @@ from similarity.documents.duplicates import near_duplicates
 from similarity.documents.neighbours import all_neighbours, rank
 from similarity.documents.themes import ThemeFinder
 from similarity.documents.words import WordSpace
+from similarity.geometry import Scene
 from similarity.sharing.documents import contents, open_tab, report
+from similarity.sharing.report import of_geometry
 from similarity.sharing.snapshot import Snapshot
 from similarity.vectors import METRICS
 from tests.helpers import readable
@@ -62,3 +65,8 @@ def test_the_open_tab_is_reported_without_words_addresses_or_numbered_titles(tab
 @pytest.mark.parametrize("tab", open_tab.QUOTING)
 def test_words_are_quoted_if_asked(tab):
     assert b"oolong" in report.of_tab(snapshot(tab, True), tab, "Alpha", "cosine").lower()
+
+
+def test_a_report_of_vectors_names_and_places_each():
+    page = of_geometry(Scene(np.array([[3.0, 4], [1, 0]]), ("<b>Tea", "B"))).decode()
+    assert "A: &lt;b&gt;Tea (3, 4); B (1, 0)" in page
