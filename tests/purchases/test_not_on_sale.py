@@ -71,3 +71,13 @@ def test_the_commands_take_never(command, barred, tmp_path, capsysbinary):
     for flags, listed in ([], True), (["--never", barred], False):
         assert main([*command, str(tmp_path / "orders.csv"), *flags]) == 0
         assert (barred.encode() in capsysbinary.readouterr().out) == listed
+
+
+@pytest.mark.parametrize("title", ["A ready-made bundle", "Bought together"])
+def test_the_overview_puts_forward_nothing_that_is_barred(title):
+    def named(**choices):
+        findings = similarity.overview(purchases(), **choices).findings
+        return next(finding.named for finding in findings if finding.title == title)
+
+    barred = named()[-1]
+    assert barred not in named(filters=Filters(never=(barred,)))

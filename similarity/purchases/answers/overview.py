@@ -1,6 +1,8 @@
 """The first look at a file: its headline figures, and a few findings that each lead somewhere."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -12,11 +14,15 @@ from similarity.purchases.answers import gaps
 from similarity.purchases.answers.answer import basket, stage
 from similarity.purchases.answers.bundles import bundles
 from similarity.purchases.answers.chance import discoveries, luck
-from similarity.purchases.answers.instead import instead
+from similarity.purchases.answers.instead import Instead, instead
 from similarity.purchases.answers.links import FEWEST_BUYERS, links
+from similarity.purchases.answers.on_sale import on_sale
 from similarity.purchases.answers.parts import parts, periods
 from similarity.purchases.answers.sales import Sales, amounts, by_product, sales, weights
+from similarity.purchases.answers.together import DEFAULT_SCORING, NO_FILTERS
 from similarity.purchases.dataset import Purchases
+from similarity.purchases.settings import Edit, Filters, Scoring
+from similarity.purchases.shop.catalogue import Catalogue
 from similarity.vectors import Progress
 
 Tab = Literal["together", "instead", "afterwards", "bundles", "compare"]
@@ -43,20 +49,37 @@ class Overview:
 
 
 def overview(
-    purchases: Purchases, progress: Progress | None = None, *, money: bool = True
+    purchases: Purchases,
+    progress: Progress | None = None,
+    *,
+    money: bool = True,
+    scoring: Scoring = DEFAULT_SCORING,
+    filters: Filters = NO_FILTERS,
+    edits: Sequence[Edit] = (),
+    catalogue: Catalogue | None = None,
 ) -> Overview:
     """A finding is made only where the data bears it out, so a tiny file may have just one.
 
     Without `money` it tells of none, though prices still choose the bundle and the stand-in.
+    The other choices are as for `instead`.
     """
     told = purchases if money else purchases.without_money()
     findings: list[Finding | None] = []
     if len(purchases.bought):
-        bundle, members = _bundle(purchases, money, stage(progress, 0, 0.7))
+        stand_ins = partial(
+            instead,
+            purchases,
+            top=1,
+            scoring=scoring,
+            filters=filters,
+            edits=edits,
+            catalogue=catalogue,
+        )
+        bundle, members = _bundle(purchases, money, filters, stage(progress, 0, 0.7))
         findings = [
             bundle,
-            _pair(purchases, members),
-            _best_seller(purchases, told),
+            _pair(purchases, members, filters),
+            _best_seller(purchases, told, stand_ins),
             _riser(purchases),
             _returning(told),
             _single_orders(purchases),
@@ -69,10 +92,10 @@ def overview(
 
 
 def _bundle(
-    purchases: Purchases, money: bool, progress: Progress
+    purchases: Purchases, money: bool, filters: Filters, progress: Progress
 ) -> tuple[Finding | None, list[str]]:
     """With its members' ids."""
-    cards = bundles(purchases, 1, progress).cards
+    cards = bundles(purchases, 1, progress, filters=filters).cards
     if not cards:
         return None, []
     best = cards[0] if money else replace(cards[0], revenue=np.nan)
@@ -82,12 +105,13 @@ def _bundle(
     return Finding("A ready-made bundle", text, "bundles", buyers, named=tuple(members)), members
 
 
-def _pair(purchases: Purchases, told: list[str]) -> Finding | None:
-    """The pair that is furthest beyond chance, of products that have not been mentioned."""
+def _pair(purchases: Purchases, told: list[str], filters: Filters) -> Finding | None:
+    """The pair that is furthest beyond chance, of products on sale that have not been mentioned."""
     by, products = purchases.default_basis, purchases.products
     matrix = purchases.matrix(by)
-    pairs, known = links(matrix).pairs, np.flatnonzero(products.id.isin(told))
-    pairs = pairs[~pairs["first"].isin(known) & ~pairs["second"].isin(known)]
+    left_out = np.flatnonzero(products.id.isin(told) | ~on_sale(purchases, filters))
+    pairs = links(matrix).pairs
+    pairs = pairs[~pairs["first"].isin(left_out) & ~pairs["second"].isin(left_out)]
     if pairs.empty:
         return None
     surprise = pairs.buyers * np.log(pairs.together / pairs.expected.clip(lower=1e-9))
@@ -104,7 +128,9 @@ def _pair(purchases: Purchases, told: list[str]) -> Finding | None:
     return Finding("Bought together", text, "together", int(best.buyers), both[0], named=both)
 
 
-def _best_seller(purchases: Purchases, told: Purchases) -> Finding:
+def _best_seller(
+    purchases: Purchases, told: Purchases, stand_ins_for: Callable[[str], Instead]
+) -> Finding:
     row = int(weights(told).argmax())
     product, sold = purchases.products.iloc[row], by_product(purchases).iloc[row]
     if told.revenue:
@@ -114,7 +140,7 @@ def _best_seller(purchases: Purchases, told: Purchases) -> Finding:
     else:
         noun = purchases.bases[-1]
         text = f"No product reached more {noun}s than {product['name']}, with {sold.buyers:,.0f}."
-    stand_ins = instead(purchases, product.id, 1).table
+    stand_ins = stand_ins_for(product.id).table
     if len(stand_ins) and not stand_ins.caution.iloc[0]:
         text += f" If it runs out, the closest thing on sale is {stand_ins.similar.iloc[0]}."
         both = product.id, stand_ins.similar_id.iloc[0]

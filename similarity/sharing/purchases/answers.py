@@ -145,7 +145,18 @@ class Answers:
         return self._once("without money", self.purchases.without_money)
 
     def overview(self, money: bool) -> Overview:
-        return self._once(("overview", money), lambda: overview(self.purchases, money=money))
+        recommender = self.recommender
+        return self._once(
+            ("overview", money),
+            lambda: overview(
+                self.purchases,
+                money=money,
+                scoring=recommender.scoring,
+                filters=recommender.filters,
+                edits=recommender.edits.given,
+                catalogue=recommender.catalogue,
+            ),
+        )
 
     def afterwards(self, product: str) -> Afterwards:
         days, filters = self.opening.days, self.recommender.filters

@@ -28,7 +28,15 @@ LEADS = {
 def show(analysis: Analysis) -> None:
     page, currency = analysis.page, analysis.purchases.currency
     draw_sales(analysis.answer("Adding up the sales", lambda part, _: sales(part)), currency)
-    found = analysis.answer("Looking for what stands out", overview)
+    settings = analysis.settings
+    ask = partial(
+        overview,
+        scoring=settings.scoring,
+        filters=settings.filters,
+        edits=settings.linking.edits,
+        catalogue=analysis.data.catalogue,
+    )
+    found = analysis.answer("Looking for what stands out", ask, analysis.key)
     bar.offer_next_level(analysis)
     draw_findings(found.findings, dict.fromkeys(LEADS, partial(_follow, page)))
     draw_groups(analysis.answer("Finding the groups", groups), currency)
