@@ -34,8 +34,12 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
 
 
 def _detect(data: bytes) -> str:
-    era = chardet.EncodingEra.MODERN_WEB
-    name = chardet.detect(data, max_bytes=max(len(data), 1), encoding_era=era)["encoding"]
+    name = chardet.detect(
+        data,
+        max_bytes=max(len(data), 1),
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        exclude_encodings=["big5"],  # which the “äs” of Käse and the “ło” of Masło pass for
+    )["encoding"]
     if name is None:
         raise InputError(
             "The file is binary, as a PDF or a picture is. Give a CSV, Excel or Parquet file or, "

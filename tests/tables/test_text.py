@@ -13,6 +13,13 @@ def test_the_encoding_is_found_and_named(encoding):
     assert utf8 == TEXT.encode() and data.decode(name) == TEXT
 
 
+def test_accents_within_words_are_not_taken_for_chinese():
+    names = ["Jabłko", "Śmietana", "Chleb", "Mąka", "Żurek"]
+    lines = (f"{1000 + n // 3},{name},12.50\r\n" for n, name in enumerate(names * 9))
+    text = "Order ID,Item,Unit Price\r\n" + "".join(lines)
+    assert to_utf8(text.encode("cp1250"), None)[0] == text.encode()
+
+
 @pytest.mark.parametrize("text", [TEXT, "plain"])
 def test_utf_8_is_not_copied(text):
     data = text.encode()
