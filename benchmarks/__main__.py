@@ -1,12 +1,15 @@
 """Run the parts named on the command line, or all of them. Run nothing else meanwhile."""
 
+import compileall
 import platform
 import sys
 import warnings
 from importlib.metadata import version
+from pathlib import Path
 
 import psutil
 
+import similarity
 from benchmarks import (
     answers,
     browser,
@@ -41,6 +44,7 @@ if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"No part is called {unknown.pop()}. Choose from {', '.join(PARTS)}.")
 warnings.filterwarnings("ignore", module="implicit")
 datasets.WORK.mkdir(exist_ok=True)
+compileall.compile_dir(Path(similarity.__file__).parent, quiet=1)  # as pip does for the peers
 memory = psutil.virtual_memory().total / 2**30
 print(f"{psutil.cpu_count()} cores, {memory:.0f} GiB, Python {platform.python_version()}")
 print(

@@ -5,6 +5,8 @@ after its results, and only if it succeeds, so that notes do not scroll away and
 """
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -41,6 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser.parse_args(words, argparse.Namespace(notes=[]))
     pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own keeps what NumPy could reuse
     pa.set_cpu_count(host.cores())
+    atexit.register(gc.freeze)  # spares a last search for garbage, which takes a third of a second
     try:
         output.check(getattr(arguments, "output", None))
         arguments.run(arguments)

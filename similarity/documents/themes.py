@@ -9,8 +9,8 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import scipy  # loads scipy.cluster on first use
 from numpy.typing import NDArray
-from scipy.cluster.hierarchy import fcluster, linkage
 
 from similarity.documents import naming
 from similarity.documents.boilerplate import Essence
@@ -82,7 +82,7 @@ class ThemeFinder:
         # A template with many copies is drawn several times, so that it can be a theme by itself.
         lots = np.repeat(np.arange(placed.sum()), np.sqrt(self._weights).round().astype(int))
         self._sample = self.points[np.random.default_rng(0).permutation(lots)[:SAMPLE]]
-        self._tree = linkage(self._sample, "ward")
+        self._tree = scipy.cluster.hierarchy.linkage(self._sample, "ward")
         self.most = min(len(self.points), MOST)
 
     @cached_property
@@ -127,7 +127,8 @@ class ThemeFinder:
         """The sample's groups, from 0. Points that differ only by rounding are never parted."""
         heights = np.append(0, self._tree[:, 2])
         height = max(heights[max(len(heights) - count, 0)], 1e-3)
-        return np.asarray(fcluster(self._tree, height, "distance") - 1, np.intp)
+        numbers = scipy.cluster.hierarchy.fcluster(self._tree, height, "distance")
+        return np.asarray(numbers - 1, np.intp)
 
 
 def _factors(counts: Matrix, copies: NDArray[np.intp]) -> Points:

@@ -32,7 +32,7 @@ class PurchaseMatrix:
         baskets = sparse.csr_array(cells, shape=(len(owner), products))
         baskets.eliminate_zeros()
         codes = np.flatnonzero(np.diff(baskets.indptr))
-        codes = codes[np.argsort(owner[codes], kind="stable")]
+        codes = _by_owner(codes, owner[codes])
         baskets = baskets[codes]
         return cls(baskets.T.tocsr(), codes, owner[codes], np.diff(baskets.indptr))
 
@@ -49,3 +49,10 @@ class PurchaseMatrix:
     def counts(self) -> NDArray[np.int32]:
         """Per product: the columns that hold it."""
         return np.diff(self.quantities.indptr)
+
+
+def _by_owner(codes: NDArray[np.intp], owners: NDArray[np.int32]) -> NDArray[np.intp]:
+    """Sorted by owner and then by code. A sparse matrix does that by counting, in linear time."""
+    shape = owners.max(initial=0) + 1, codes.max(initial=0) + 1
+    owned = sparse.csr_array((np.ones(len(codes), dtype=bool), (owners, codes)), shape=shape)
+    return owned.indices.astype(np.intp, copy=False)

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy import sparse
 
 
 def net(lines: pd.DataFrame, orders: "pd.Series[str] | None") -> pd.DataFrame:
@@ -49,14 +50,15 @@ def _affected(lines: pd.DataFrame) -> pd.DataFrame:
     returned = pd.DataFrame(
         {"buyer": buyer[returns], "product": product[returns]}
     ).drop_duplicates()
-    returner = np.zeros(buyer.max(initial=0) + 1, dtype=bool)
-    returner[returned.buyer] = True
-    rows = np.flatnonzero(returner[buyer])
-    theirs = pd.DataFrame(
-        {"line": rows, "buyer": buyer[rows], "product": product[rows]}, copy=False
-    )
-    pairs = theirs.merge(returned.assign(pair=np.arange(len(returned))))
-    return lines.iloc[pairs.line].assign(pair=pairs.pair.to_numpy())
+    if returned.empty:
+        return lines[:0].assign(pair=0)
+    numbers = np.arange(1, len(returned) + 1)
+    shape = buyer.max() + 1, product.max() + 1
+    pair_of = sparse.csr_array((numbers, (returned.buyer, returned["product"])), shape=shape)
+    has_returns = np.diff(pair_of.indptr) > 0
+    rows = np.flatnonzero(has_returns[buyer])
+    pairs = pair_of[buyer[rows], product[rows]]
+    return lines.iloc[rows[pairs > 0]].assign(pair=pairs[pairs > 0])
 
 
 def label_ranks(labels: "pd.Series[str]", codes: "pd.Series[int]") -> NDArray[np.intp]:

@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,7 @@ from numpy.typing import NDArray
 from similarity.tables import limits
 
 TEXT = pa.large_string()
+PART = 250_000  # values that are worth a thread
 _BLANK = pa.array([""], TEXT)
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]")
 
@@ -40,12 +43,13 @@ class Column:
             places, numbers = pd.factorize(array.to_numpy())  # several times faster than Arrow
             values = pa.concat_arrays([_BLANK, pa.array(numbers).cast(TEXT)])
             return cls(values, np.add(places, 1, dtype=np.int32, casting="unsafe"))
-        encoded = pa.chunked_array(pc.dictionary_encode(array)).combine_chunks()
-        values = as_text(encoded.dictionary)
-        limits.check_cell(pc.max(pc.utf8_length(values)).as_py() or 0)
-        recode = np.arange(1, len(values) + 1, dtype=np.int32) * _flags(pc.not_equal(values, ""))
-        codes = pa.array(recode).take(encoded.indices).fill_null(0).to_numpy()
-        return cls(pa.concat_arrays([_BLANK, values]), codes).rewritten(r"[^ -~]|^ | $", tidy)
+        if isinstance(array, pa.ChunkedArray) and pa.types.is_dictionary(array.type):
+            column = _of_blocks(array.chunks)
+        else:
+            column = _of_blocks([pa.chunked_array(pc.dictionary_encode(array)).combine_chunks()])
+        if pc.max(pc.binary_length(column.values)).as_py() > limits.CELL:  # bytes are quicker
+            limits.check_cell(pc.max(pc.utf8_length(column.values)).as_py())
+        return column.rewritten(r"[^ -~]|^ | $", tidy)
 
     @classmethod
     def same(cls, text: str, rows: int) -> "Column":
@@ -126,7 +130,12 @@ class Column:
 
     def matching(self, pattern: str) -> NDArray[np.bool_]:
         """Which values hold a match of a regular expression, in any letter case."""
-        return _flags(pc.match_substring_regex(self.values, pattern, ignore_case=True))
+        match = partial(pc.match_substring_regex, pattern=pattern, ignore_case=True)
+        if len(self.values) <= PART:
+            return _flags(match(self.values))
+        parts = [self.values[start : start + PART] for start in range(0, len(self.values), PART)]
+        with ThreadPoolExecutor(pa.cpu_count()) as pool:
+            return _flags(pa.concat_arrays(pool.map(match, parts)))
 
     def matches(self, pattern: str) -> NDArray[np.bool_]:
         """Which rows do."""
@@ -169,6 +178,37 @@ def is_plain(kind: Any) -> bool:
 
 def _objects(array: Any) -> Any:
     return array.to_pylist() if pa.types.is_nested(array.type) else array.to_pandas()
+
+
+def _of_blocks(blocks: Sequence[Any]) -> Column:
+    """From runs of rows that each have a dictionary of their own, as a parser gives them."""
+    texts = pa.chunked_array([as_text(block.dictionary) for block in blocks], TEXT)
+    values, new_codes = _distinct(texts)
+    codes = np.empty(sum(map(len, blocks)), np.int32)
+    row, entry = 0, 0
+    for block in blocks:
+        own = pa.array(new_codes[entry : entry + len(block.dictionary)])
+        codes[row : row + len(block)] = own.take(block.indices).fill_null(0)
+        row, entry = row + len(block), entry + len(own)
+    return Column(values, codes)
+
+
+def _distinct(texts: Any) -> tuple[Any, NDArray[np.int32]]:
+    """The blank and each other text once, and the place of every text among those.
+
+    Texts that come sorted, as order numbers often do, need no hash table of millions.
+    """
+    if _is_sorted(texts[:1000]) and _is_sorted(texts):
+        texts = pa.concat_arrays([_BLANK, *texts.chunks])
+        is_new = np.append(True, pc.not_equal(texts[1:], texts[:-1]))
+        return texts.filter(is_new), np.cumsum(is_new[1:], dtype=np.int32)
+    encoded = pc.dictionary_encode(pa.chunked_array([_BLANK, *texts.chunks]))
+    places = np.concatenate([chunk.indices for chunk in encoded.chunks])
+    return encoded.chunk(0).dictionary, places[1:]
+
+
+def _is_sorted(texts: Any) -> bool:
+    return bool(pc.all(pc.less_equal(texts[:-1], texts[1:])).as_py())
 
 
 def _merged(values: Any, codes: NDArray[Any]) -> Column:

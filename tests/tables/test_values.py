@@ -4,7 +4,10 @@ import io
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from similarity import InputError
 from similarity.tables import (
@@ -149,3 +152,24 @@ def test_a_workbook_keeps_text_as_text():
     assert [(c.value, c.data_type, c.hyperlink) for c in sheet["A"]] == [
         (text, "s", None) for text in ["=name", *TEXTS]
     ]
+
+
+@given(
+    st.lists(st.lists(st.sampled_from([None, "", "1", "10", "2", " 2", "a"])), max_size=4),
+    st.booleans(),
+)
+def test_blocks_of_cells_become_one_column_whether_or_not_they_are_sorted(blocks, in_order):
+    if in_order:
+        cells = iter(sorted((cell for block in blocks for cell in block), key=lambda c: c or ""))
+        blocks = [[next(cells) for _ in block] for block in blocks]
+    encoded = [pa.array(block, pa.string()).dictionary_encode() for block in blocks]
+    column = Column.of(pa.chunked_array(encoded, pa.dictionary(pa.int32(), pa.string())))
+    expected = [(cell or "").strip() for block in blocks for cell in block]
+    assert column.tolist() == expected
+    assert sorted(column.values.to_pylist()) == sorted({"", *expected})
+    assert column.filled.tolist() == [bool(cell) for cell in expected]
+
+
+def test_many_values_are_matched_in_parts(monkeypatch):
+    monkeypatch.setattr("similarity.tables.column.PART", 2)
+    assert Column.of(list("abcdeb")).matches("[BE]").tolist() == [0, 1, 0, 0, 1, 1]

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import scipy  # loads scipy.linalg on first use
 from numpy.typing import NDArray
-from scipy import linalg
 
 from similarity.purchases.answers import recency
 from similarity.purchases.answers.remembered import per_dataset
@@ -100,8 +100,8 @@ def _inverse(gram: NDArray[np.float64]) -> NDArray[np.float64]:
     """Of a positive definite matrix, which it overwrites: a third of a general inverse's work."""
     if not len(gram):
         return gram
-    factor = linalg.cholesky(gram.T, overwrite_a=True, check_finite=False)
-    upper = linalg.lapack.dpotri(factor, overwrite_c=True)[0]
+    factor = scipy.linalg.cholesky(gram.T, overwrite_a=True, check_finite=False)
+    upper = scipy.linalg.lapack.dpotri(factor, overwrite_c=True)[0]
     upper += np.triu(upper, 1).T
     return np.asarray(upper)
 

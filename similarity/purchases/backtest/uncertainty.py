@@ -6,8 +6,8 @@ buyers that would carry as much information.
 """
 
 import numpy as np
+import scipy  # loads scipy.special on first use
 from numpy.typing import NDArray
-from scipy import special
 
 from similarity.purchases.answers.evidence import wilson
 
@@ -28,7 +28,7 @@ def multiplier(buyers: Buyers) -> float:
     """How many errors either side of the mean hold the truth 95% of the time."""
     sizes = np.unique(buyers, return_counts=True)[1]
     as_if_equal = sizes.sum() ** 2 / (sizes**2).sum()
-    return float(special.stdtrit(max(as_if_equal - 1, 1), 0.975))
+    return float(scipy.special.stdtrit(max(as_if_equal - 1, 1), 0.975))
 
 
 def interval(rates: Values, buyers: Buyers) -> tuple[float, float]:

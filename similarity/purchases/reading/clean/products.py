@@ -75,8 +75,9 @@ def _spellings(
     seen = pd.DataFrame({"code": "", "name": ""}, index=range(len(pairs[0])), dtype="str")
     for role, column in zip(given, pairs, strict=True):
         seen[role] = column.text()
-    seen["lines"] = np.bincount(line if voting is None else line[voting], minlength=len(seen))
-    seen = seen[np.bincount(line, minlength=len(seen)) > 0]
+    counts = np.bincount(line, minlength=len(seen))
+    seen["lines"] = counts if voting is None else np.bincount(line[voting], minlength=len(seen))
+    seen = seen[counts > 0]
 
     seen["code"] = seen.code.str.replace(KEPT_AS_TEXT, r"\1\2", regex=True)
     placeholder = seen.code.str.match(cells("missing") + "|^0$", case=False)

@@ -12,7 +12,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 AGREEING = 0.75  # the share of two files' common orders that makes them one store's
 COMPARED = 40  # of those orders, at most
@@ -44,7 +43,7 @@ def find(lines: pd.DataFrame, stores: Sequence[str | None]) -> Overlap:
     for a, b in np.argwhere(_may_agree(shared, common)).tolist():
         if stores[a] is None and stores[b] is None:
             same[a, b] = files[a].agrees_with(files[b])
-    store = connected_components(same, directed=False)[1]
+    store = sparse.csgraph.connected_components(same, directed=False)[1]
 
     repeated = np.zeros(len(lines), dtype=bool)
     shared["key"] = shared.assign(store=store[shared.file]).groupby(["key", "store"]).ngroup()
