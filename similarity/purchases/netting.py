@@ -13,6 +13,8 @@ def net(lines: pd.DataFrame, orders: "pd.Series[str] | None") -> pd.DataFrame:
     `orders` are the orders' labels, which settle ties, or None where the files have no orders.
     """
     some = _affected(lines)
+    if some.empty:
+        return pd.DataFrame({"quantity": 0.0, "amount": 0.0}, some.index)
     events = _events(some, orders)
     # Picture a stack: a purchase survives as far as the level never again falls below it.
     level = events.groupby("pair").quantity.cumsum()
@@ -24,9 +26,11 @@ def net(lines: pd.DataFrame, orders: "pd.Series[str] | None") -> pd.DataFrame:
 
 def unmatched(lines: pd.DataFrame, counted: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """The returns of something that their buyer never bought, in the lines that count."""
+    found = np.zeros(len(lines), dtype=bool)
+    if not (lines.quantity < 0).any():
+        return found
     some = _affected(lines)
     some = some[counted[some.index]]
-    found = np.zeros(len(lines), dtype=bool)
     found[some.index] = ~some.pair.isin(some.pair[some.quantity > 0])
     return found
 
@@ -34,6 +38,8 @@ def unmatched(lines: pd.DataFrame, counted: NDArray[np.bool_]) -> NDArray[np.boo
 def undone(lines: pd.DataFrame) -> "pd.Series[int]":
     """For each return's line, that of the purchase that it undoes first."""
     some = _affected(lines).reset_index(names="line")
+    if some.empty:
+        return pd.Series([], dtype=int)
     some["returned"] = some.quantity < 0
     some = some.sort_values(["pair", *(["date"] if "date" in some else []), "returned"])
     sales = some.line.where(~some.returned)
@@ -47,11 +53,11 @@ def _affected(lines: pd.DataFrame) -> pd.DataFrame:
     buyer = lines.buyer.to_numpy()
     product = lines["variant" if "variant" in lines else "product"].to_numpy()
     returns = np.flatnonzero(lines.quantity.to_numpy() < 0)
+    if not len(returns):
+        return lines[:0].assign(pair=0)
     returned = pd.DataFrame(
         {"buyer": buyer[returns], "product": product[returns]}
     ).drop_duplicates()
-    if returned.empty:
-        return lines[:0].assign(pair=0)
     numbers = np.arange(1, len(returned) + 1)
     shape = buyer.max() + 1, product.max() + 1
     pair_of = sparse.csr_array((numbers, (returned.buyer, returned["product"])), shape=shape)

@@ -19,14 +19,16 @@ Recognise = Callable[[Row], int]
 """How many of the columns that the caller looks for a row names."""
 
 _FILLERS = {"da", "di", "do", "de", "del", "des", "du", "d", "l", "la", "of", "the"}
+_WORD = re.compile(r"[^\W_]+")
 _FORMS = str.maketrans({"#": " no ", "°": "o ", "ä": "ae", "ö": "oe", "ü": "ue"})
 
 
 def header_key(name: str) -> str:
     """A column name without case, accents, spacing or punctuation: `N° de Client` is `noclient`."""
     plain = unicodedata.normalize("NFKD", name[:200].casefold().translate(_FORMS))
-    words = re.findall(r"[^\W_]+", "".join(c for c in plain if not unicodedata.combining(c)))
-    return "".join(word for word in words if word not in _FILLERS)
+    if not plain.isascii():
+        plain = "".join(c for c in plain if not unicodedata.combining(c))
+    return "".join(word for word in _WORD.findall(plain) if word not in _FILLERS)
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from similarity.tables import Column
+
 _EMAIL = r"[^@\s]{1,64}@[^@\s]{1,200}\.[A-Za-z]{2,24}"
 # Bare digits may be a barcode, and 123-456-789 a SKU, so a phone number needs more to show it.
 _PHONES = (
@@ -16,10 +18,16 @@ PERSON = rf"^(?:{_EMAIL}|(?:[^<>@]{{1,80}})?<{_EMAIL}>|{'|'.join(_PHONES)})$"
 """A whole cell that is a person's address or number, for `re` and for `Column.matches`."""
 CONTACT = rf"{_EMAIL}|(?:^|[^\w-])(?:{'|'.join(_PHONES)})(?:$|[^\w-])"
 """The same anywhere in a text."""
+_MAY_BE_PERSON = r"@|(?:\d\D*){8}"  # which compiles in a fraction of the time
 
 
 def is_person(value: str) -> bool:
     return re.match(PERSON, value) is not None
+
+
+def share_in(column: Column) -> float:
+    """Of the filled rows, the share that are addresses or phone numbers."""
+    return column.share(PERSON) if column.matching(_MAY_BE_PERSON).any() else 0.0
 
 
 def looks_like_people(values: Iterable[str]) -> bool:

@@ -25,6 +25,11 @@ def cells(*kinds: str) -> str:
     return f"^(?:{'|'.join(_CELLS[kind] for kind in kinds)})$"
 
 
+def anywhere(kind: str) -> str:
+    """A pattern for that kind of text in any part of a cell."""
+    return _CELLS[kind]
+
+
 def is_called(name: str, kind: str) -> bool:
     """Whether the name of a file or a sheet fits that pattern of `[cells]`."""
     return re.match(cells(kind), name, re.IGNORECASE) is not None

@@ -73,11 +73,13 @@ def planned(
 
 
 def among(links: pd.DataFrame, others: pd.DataFrame) -> NDArray[np.bool_]:
+    if links.empty or others.empty:
+        return np.zeros(len(links), dtype=bool)
     return _pairs(links).isin(_pairs(others))
 
 
 def _pairs(links: pd.DataFrame) -> pd.MultiIndex:
-    return pd.MultiIndex.from_frame(links[["page", "link"]])
+    return pd.MultiIndex.from_arrays([links.page, links.link])
 
 
 def _lengths(found: Suggestions, kind: Kind, settings: Settings) -> tuple[int, int, int]:

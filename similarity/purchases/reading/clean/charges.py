@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from similarity.purchases.reading.vocabulary import cells
+from similarity.purchases.reading.vocabulary import anywhere, cells
 from similarity.tables import Column
 
 Mask = NDArray[np.bool_]
@@ -17,7 +17,7 @@ def find(
 ) -> Mask:
     """Per product. A label that may as well be a title stays if it sells as products do."""
     names = Column.of(products.name.tolist())
-    plain, doubtful = names.matches(cells("not_product")), names.matches(cells("maybe_charge"))
+    plain, doubtful = _plainly_not_products(names), names.matches(cells("maybe_charge"))
     coded = (products.id != products.name).to_numpy()
     found = plain | doubtful
     if found.any():
@@ -28,6 +28,13 @@ def find(
         found &= plain | ~sells
     found |= _placeholders(products.name, names) & ~coded
     return found & ~(products.name.isin(keep) | products.id.isin(keep)).to_numpy()
+
+
+def _plainly_not_products(names: Column) -> Mask:
+    """The whole pattern is slow to compile, and most of it needs a word for a charge."""
+    if names.matching(anywhere("charge")).any():
+        return names.matches(cells("not_product"))
+    return names.matches(cells("other_charge", "total"))
 
 
 def _ordinary_codes(ids: "pd.Series[str]", sure: Mask) -> Mask:

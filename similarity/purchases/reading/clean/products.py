@@ -72,15 +72,15 @@ def _spellings(
     name = name and name.rewritten(r"[\t\r\n]", lambda text: " ".join(text.split()))
     given = {role: one for role, one in (("code", code), ("name", name)) if one is not None}
     line, pairs = Column.combinations(list(given.values()))
-    seen = pd.DataFrame({"code": "", "name": ""}, index=range(len(pairs[0])), dtype="str")
-    for role, column in zip(given, pairs, strict=True):
-        seen[role] = column.text()
-    counts = np.bincount(line, minlength=len(seen))
-    seen["lines"] = counts if voting is None else np.bincount(line[voting], minlength=len(seen))
-    seen = seen[counts > 0]
+    texts = {role: column.text() for role, column in zip(given, pairs, strict=True)}
+    counts = np.bincount(line, minlength=len(pairs[0]))
+    votes = counts if voting is None else np.bincount(line[voting], minlength=len(counts))
+    seen = pd.DataFrame({"code": "", "name": "", **texts, "lines": votes})[counts > 0]
 
     seen["code"] = seen.code.str.replace(KEPT_AS_TEXT, r"\1\2", regex=True)
     placeholder = seen.code.str.match(cells("missing") + "|^0$", case=False)
+    if not placeholder.any():
+        return seen, line
     seen.loc[placeholder & (seen.code == seen.name) & (seen.code != "0"), ["code", "name"]] = ""
     seen.loc[placeholder & (seen.groupby("code").name.transform("nunique") > 1), "code"] = ""
     return seen, line
@@ -91,6 +91,8 @@ def _ids(seen: pd.DataFrame) -> "pd.Series[str]":
     if not bare.any():
         return seen.code
     spelling = folded(seen.name)
+    if bare.all() and spelling.is_unique:
+        return seen.name
     codes = seen.code[~bare & (seen.name != "")].groupby(spelling).agg(["first", "nunique"])
     borrowed = spelling[bare].map(codes["first"][codes["nunique"] == 1])
     commonest = spelling[bare].map(_commonest(spelling[bare], seen.name[bare], seen.lines[bare]))

@@ -38,7 +38,7 @@ class Sieve:
 def sift(sieve: Sieve, lines: pd.DataFrame, guests: Mask | None, rules: Cleaning) -> Mask:
     """The rules that need to know each line's buyer. Gives the lines that show their product to
     be real, which it is even if nothing of it stays bought."""
-    if rules.drop_cancelled:
+    if rules.drop_cancelled and lines.cancelled.any():
         sieve.set_aside(Reason.CANCELLED, _cancelled(lines))
     sieve.set_aside(Reason.UNREADABLE, lines.quantity.isna())
     real = sieve.kept

@@ -29,7 +29,7 @@ _IDENTIFYING = ("product_id", "product", "customer", "order")
 
 def recognise(row: Sequence[str]) -> int:
     """How many roles a row's first cells name."""
-    words = [cell for cell in row[:200] if cell and not cell[0].isdigit()]
+    words = {cell for cell in row[:200] if cell and not cell[0].isdigit()}
     return len({min(found, key=found.__getitem__) for cell in words if (found := roles_of(cell))})
 
 
@@ -216,7 +216,7 @@ def _can_play(role: str, column: Column) -> bool:
     if role == "order":  # an amount is no order number
         return first.share(r"^\d{1,4}[.,](\d\d|[1-9])$") < 0.3
     only_placeholders = len(column.values) < 9 and column.share(cells("missing")) == 1
-    return first.share(people.PERSON) <= 0.5 and not (role == "product_id" and only_placeholders)
+    return people.share_in(first) <= 0.5 and not (role == "product_id" and only_placeholders)
 
 
 def _doubtful(name: str, role: str) -> bool:

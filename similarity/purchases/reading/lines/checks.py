@@ -10,24 +10,28 @@ from similarity.purchases.reading import people
 from similarity.purchases.reading.columns.roles import Roles
 from similarity.purchases.reading.columns.stack import Stack
 from similarity.purchases.reading.files import OpenFile, naming
-from similarity.purchases.reading.vocabulary import names_product, noun_before
+from similarity.purchases.reading.vocabulary import cells, names_product, noun_before
 from similarity.tables import Column
 
 ENOUGH = 100  # lines, before it is odd that no value repeats or that none differs
 _ROUNDED = r"^\d(?:[.,]\d+)?e\+\d\d$"
 _NO_PRODUCTS = {
-    people.PERSON: "e-mail addresses or phone numbers",
     r"^\d{1,4}[-/]\d\d?[-/](\d\d|\d{4})([ T]\d\d?:.*)?$|^\d\d?:\d\d(:\d\d)?$": "dates or times",
     r"^[$€£]\s?\d[\d.,]*$|^\d[\d.,]*\s?[$€£]$": "prices",
 }
 
 
 def refuse_misreads(
-    stack: Stack, found: Roles, text: Mapping[str, Column], live: NDArray[np.bool_]
+    stack: Stack, found: Roles, text: Mapping[str, Column], items: NDArray[np.bool_]
 ) -> None:
     """Stop where going on would shift cells into the wrong roles, or merge identifiers."""
     roles = sorted({"product_id", "customer", "order"} & set(text))
-    rounded = {role: text[role].matches(_ROUNDED) & live for role in roles}
+    rounded = {role: text[role].matches(_ROUNDED) for role in roles}
+    if not any(piece.overlong for piece in stack.pieces) and not any(map(np.any, rounded.values())):
+        return
+    label = text["product" if "product" in text else "product_id"]
+    live = items & ~label.matches(cells("not_product"))
+    rounded = {role: rows & live for role, rows in rounded.items()}
     for piece in stack.pieces:
         table = piece.file.table
         with naming(piece.file.name if stack.named else None):
@@ -55,6 +59,8 @@ def oddity(file: OpenFile, found: Roles, text: Mapping[str, Column]) -> tuple[st
     product, name = text[role], found[role][0]
     confirmed = file.reading.layout if file.layout != "lines" else getattr(chosen, role)
     if not confirmed:
+        if people.share_in(product) > 0.5:
+            return role, "The products would be e-mail addresses or phone numbers."
         for pattern, what in _NO_PRODUCTS.items():
             if product.share(pattern) > 0.5:
                 return role, f"The products would be {what}."

@@ -73,7 +73,7 @@ def draft(table: Assigned, reading: Reading, date_order: str | None) -> Draft:
     not_a_line = _not_lines(fields, table.found, len(stack))
     items = np.any([label.filled for label in labels], axis=0) & ~not_a_line
     items &= ~labels[0].matches(cells("total"))
-    _check(table, text, items & ~labels[0].matches(cells("not_product")))
+    _check(table, text, items)
 
     lines = pd.DataFrame(_places(stack.pieces), copy=False)
     lines["not_a_line"], lines["cancelled"] = not_a_line, _cancelled(fields, labels[0])
@@ -106,9 +106,9 @@ def _fields(table: Assigned, segments: list[Column], carry: bool) -> Fields:
     return _carried(fields, stack.pieces) if carry and stack.pieces[0].row is None else fields
 
 
-def _check(table: Assigned, text: dict[str, Column], of_products: Mask) -> None:
+def _check(table: Assigned, text: dict[str, Column], items: Mask) -> None:
     stack, found = table.stack, table.found
-    checks.refuse_misreads(stack, found, text, of_products)
+    checks.refuse_misreads(stack, found, text, items)
     if odd := checks.oddity(stack.first, found, text):
         role, problem = odd
         others = {other: names for other, names in found.items() if other != role}

@@ -146,12 +146,11 @@ def _per(name: str, values: dict[str, "pd.Series[float]"], sales: pd.DataFrame) 
 def _is_of_the_order(values: "pd.Series[float]", sales: pd.DataFrame, likely: bool) -> bool:
     """Whether orders of several products have one value each, which no price explains."""
     orders = sales.assign(value=values).groupby("order")
-    counts = orders.agg(
-        products=("product", "nunique"), values=("value", "nunique"), filled=("value", "count")
-    ).query("products > 1 and filled > 0")
-    if counts.empty or (counts["values"] == 1).mean() < 0.95:
+    filled = orders.value.count()
+    telling = (orders["product"].nunique() > 1) & (filled > 0)
+    if not telling.any() or (orders.value.nunique()[telling] == 1).mean() < 0.95:
         return False
-    if (counts.filled == 1).mean() > 0.5:
+    if (filled[telling] == 1).mean() > 0.5:
         return True
     each = (values / sales.get("quantity", 1)).round(2)
     if values.nunique() == 1 or each.nunique() == 1:  # everything has one price
@@ -165,7 +164,8 @@ def _moves_with_quantity(values: "pd.Series[float]", sales: pd.DataFrame) -> tup
     the quantity did, how often it stayed about the same, and how many there are."""
     priced = values > 0
     logs = pd.DataFrame({"value": values[priced], "quantity": sales.quantity[priced]}).apply(np.log)
-    steps = logs.groupby(sales["product"]).diff().query("quantity.abs() > 0.1")
+    steps = logs.groupby(sales["product"]).diff()
+    steps = steps[steps.quantity.abs() > 0.1]
     followed = steps.value / steps.quantity  # 1 for a line's amount, and 0 for a unit's price
     growing, steady = followed.between(0.6, 1.4), followed.between(-0.4, 0.4)
     return int(growing.sum()), int(steady.sum()), len(steps)
