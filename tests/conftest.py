@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from functools import partial
@@ -15,6 +16,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 PUBLIC_DATA = Path(__file__).parents[2] / "shared" / "data"
+
+
+def pytest_collection():
+    gc.set_threshold(50_000)  # at 700, the search for garbage takes a twentieth of the run
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the pages collect in full, which would walk through every library each time
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from similarity import InputError, Reading, Recommender, read_purchases, recommend
+from similarity import InputError, Reading, Recommender, read_purchases
 from similarity.purchases.reading.corrections import corrected, pinned
 from similarity.sections import changed
 from tests.helpers import baskets, file, files, quantities, shop
@@ -201,7 +201,7 @@ def test_saved_guesses_give_the_same_and_notice_a_lost_column():
         read_purchases([both[0], file("Artikel,Auftrag\nTea,2\n", "b.csv")], reading)
 
 
-def test_twelve_months_of_online_retail_are_the_whole_year(public_file):
+def test_twelve_months_of_online_retail_are_the_whole_year(public_file, online_retail):
     path = public_file("online_retail.csv.gz")
     rows = pd.read_csv(path, dtype=str, keep_default_na=False)
     starts = [f"2011-{month:02}" for month in range(1, 12)]
@@ -210,4 +210,4 @@ def test_twelve_months_of_online_retail_are_the_whole_year(public_file):
     purchases = read_purchases(files(**months))
     assert purchases.receipt.set_aside["in another file too"] == 11 * 3000
     assert purchases.revenue == pytest.approx(9.8e6, rel=0.01)
-    assert Recommender(purchases).table().equals(recommend(path))
+    assert Recommender(purchases).table().equals(Recommender(online_retail).table())

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from similarity import InputError, Recommender, read_purchases, recommend
+from similarity import InputError, Recommender, recommend
 from tests.helpers import bought, file, read
 
 LINES = "order,customer,product,quantity\n"
@@ -179,8 +179,8 @@ def test_the_receipt_balances_and_row_order_changes_nothing(lines, random):
     assert recommend(file(shuffled), by="order").equals(recommend(file(text), by="order"))
 
 
-def test_online_retail(public_file):
-    purchases = read_purchases(public_file("online_retail.csv.gz"))
+def test_online_retail(online_retail):
+    purchases = online_retail
     recommender = Recommender(purchases)
     assert purchases.receipt.rows_read == 541_909
     assert (

@@ -2,12 +2,17 @@
 
 import html
 import re
+from functools import cache
 
+from streamlit.components.v2 import manifest_scanner
 from streamlit.testing.v1 import AppTest
 
 from tests.helpers import ROOT
 
 UPLOADERS = {"purchases": "Upload purchases", "documents": "Upload documents"}
+
+# A server looks through the installed packages for components once. AppTest would at every visit.
+manifest_scanner.scan_component_manifests = cache(manifest_scanner.scan_component_manifests)
 
 
 def visit(page="recommender", **address):
