@@ -39,7 +39,7 @@ def undone(lines: pd.DataFrame) -> "pd.Series[int]":
     """For each return's line, that of the purchase that it undoes first."""
     some = _affected(lines).reset_index(names="line")
     if some.empty:
-        return pd.Series([], dtype=int)
+        return some.line
     some["returned"] = some.quantity < 0
     some = some.sort_values(["pair", *(["date"] if "date" in some else []), "returned"])
     sales = some.line.where(~some.returned)
