@@ -1,6 +1,7 @@
 """Several files of order lines."""
 
 from datetime import date
+from functools import cache
 
 import pandas as pd
 import pytest
@@ -65,6 +66,12 @@ WHOLE = shop(30).assign(price=2.5)
 WHOLE = pd.concat([WHOLE, WHOLE[5:40:7].assign(order="back", date="2025-02-01", quantity=-1)])
 
 
+@cache
+def in_one_piece(*dropped):
+    purchases = read_purchases(WHOLE.drop(columns=list(dropped)))
+    return purchases, Recommender(purchases).table()
+
+
 @settings(max_examples=25)
 @given(
     st.lists(st.integers(2, len(WHOLE) - 2), min_size=1, max_size=3, unique=True),
@@ -77,8 +84,9 @@ def test_an_export_cut_anywhere_gives_the_whole(cuts, shared, dropped, random):
     parts = {f"p{n}": whole[max(ends[n] - shared, 0) : ends[n + 1]] for n in range(len(cuts) + 1)}
     given_in = files(**parts)
     random.shuffle(given_in)
-    together, alone = read_purchases(given_in), read_purchases(whole)
-    assert Recommender(together).table().equals(Recommender(alone).table())
+    together = read_purchases(given_in)
+    alone, lists = in_one_piece(*dropped)
+    assert Recommender(together).table().equals(lists)
     assert (together.revenue, quantities(together)) == (alone.revenue, quantities(alone))
 
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from similarity import InputError, Recommender, recommend
+from similarity import InputError, Recommender, Scoring, recommend
 from tests.helpers import bought, file, read
 
 LINES = "order,customer,product,quantity\n"
@@ -176,7 +176,8 @@ def test_the_receipt_balances_and_row_order_changes_nothing(lines, random):
         assert matrix.sum(axis=1).tolist() == nets and (matrix.data > 0).all()
     random.shuffle(lines)
     shuffled = LINES + "".join("{},{},{},{}\n".format(*line) for line in lines)
-    assert recommend(file(shuffled), by="order").equals(recommend(file(text), by="order"))
+    in_order = Recommender(purchases, Scoring(by="order")).table()
+    assert recommend(file(shuffled), by="order").equals(in_order)
 
 
 def test_online_retail(online_retail):
