@@ -21,6 +21,7 @@ from benchmarks import (
     meaning,
     quality,
     shop,
+    small_host,
 )
 
 PARTS = {
@@ -35,6 +36,7 @@ PARTS = {
     "meaning": meaning.run,
     "browser": browser.run,
     "crowd": crowd.run,
+    "small_host": small_host.run,
     "quality": quality.run,
     "answers": answers.run,
     "shop": shop.run,

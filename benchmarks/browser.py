@@ -7,7 +7,7 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -39,11 +39,12 @@ _WATCH = """text => { window.took = new Promise(done => {
 
 
 @contextmanager
-def server(*flags: str) -> Iterator[tuple[int, Any]]:
-    """A dashboard's port and process."""
+def server(*flags: str, through: Sequence[Any] = ()) -> Iterator[tuple[int, Any]]:
+    """A dashboard's port and process. It may be started `through` another command."""
     with socket.create_server(("127.0.0.1", 0)) as held:
         port = held.getsockname()[1]
     command = [
+        *through,
         Path(sys.executable).with_name("similarity"),
         f"--server.port={port}",
         "--server.address=127.0.0.1",
@@ -51,7 +52,7 @@ def server(*flags: str) -> Iterator[tuple[int, Any]]:
     quiet = ["--server.headless=true", "--browser.gatherUsageStats=false"]
     process = psutil.Popen([*command, *quiet, *flags], stdout=subprocess.DEVNULL)
     try:
-        for _ in range(3000):
+        for _ in range(30_000):
             with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
                 break
             time.sleep(0.02)

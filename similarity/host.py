@@ -11,8 +11,12 @@ import psutil
 
 GROUPS, MEMBERSHIP = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 _MEMORY_FILES = [  # of control groups of version 2, then of version 1
-    ("memory.max", "memory.current", "inactive_file"),
-    ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file"),
+    ("memory.max", "memory.current", ("active_file", "inactive_file", "file_mapped")),
+    (
+        "memory.limit_in_bytes",
+        "memory.usage_in_bytes",
+        ("total_active_file", "total_inactive_file", "total_mapped_file"),
+    ),
 ]
 
 
@@ -54,11 +58,13 @@ def _memory_limits() -> Iterator[tuple[float, float]]:
     if stated := os.environ.get("SIMILARITY_MEMORY_MB"):
         yield float(stated) * 1e6, resident()
     for folder in _groups("memory"):
-        for limit, usage, cache_line in _MEMORY_FILES:
+        for limit, usage, of_files in _MEMORY_FILES:
             with suppress(OSError, ValueError):  # no such file, or “max” for no limit
                 most, used = (int((folder / name).read_text()) for name in (limit, usage))
                 figures = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
-                yield most, used - int(figures.get(cache_line, 0))
+                active, inactive, mapped = (int(figures.get(name, 0)) for name in of_files)
+                # Cached files give way, but not the libraries that are running.
+                yield most, used - max(active + inactive - mapped, 0)
 
 
 def _groups(controller: str) -> Iterator[Path]:

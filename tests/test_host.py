@@ -18,7 +18,7 @@ from tests.ui.driving import listing, upload, visit, workspace
 VERSION_2 = {
     "app/memory.max": "1000",
     "app/memory.current": "700",
-    "app/memory.stat": "anon 500\ninactive_file 200",
+    "app/memory.stat": "anon 400\nactive_file 180\ninactive_file 120\nfile_mapped 100",
     "app/cpu.max": "50000 100000",
     "app/web/memory.max": "max",
     "app/web/cpu.max": "max 100000",

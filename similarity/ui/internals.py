@@ -1,13 +1,22 @@
 """What leans on Streamlit's internals. tests/browser/test_internals.py checks each part."""
 
+import asyncio
 import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, ExitStack, suppress
 
+import starlette.requests
 import streamlit as st
+from starlette.datastructures import FormData, Headers, UploadFile
 from starlette.formparsers import MultiPartParser
 from streamlit import config
 from streamlit.runtime import Runtime, get_instance
 from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 
+from similarity.errors import InputError
+
+TURNED_AWAY = "application/x-turned-away"
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding-top: 3.2rem; max-width: 84rem; }
 .st-key-pages { position: fixed; top: 1.25rem; z-index: 999990; flex-wrap: nowrap; }
@@ -33,11 +42,39 @@ def prepare() -> None:
         _last_seen[context.session_id] = get_instance(), context, time.monotonic()
 
 
-def limit_uploads(megabytes: int) -> None:
-    """Lower the upload limit to this, and keep uploads from passing through a temporary file."""
+def session_id() -> str:
+    context = get_script_run_ctx()
+    return context.session_id if context else ""
+
+
+def guard_uploads(megabytes: int, room: Callable[[float], AbstractContextManager[None]]) -> None:
+    """Lower the upload limit to this, keep uploads from passing through a temporary file, and take
+    each in once there is room. One that finds none arrives empty, with the type TURNED_AWAY."""
     most = min(st.get_option("server.maxUploadSize"), megabytes)
     config.set_option("server.maxUploadSize", most)
-    MultiPartParser.spool_max_size = (most + 1) << 20
+
+    class Parser(MultiPartParser):
+        spool_max_size = (most + 1) << 20
+        admitted = False
+
+        async def parse(self) -> FormData:
+            size = int(self.headers.get("content-length", self.spool_max_size))
+            with ExitStack() as stack:
+                waiting = stack.enter_context(ThreadPoolExecutor(1))
+                with suppress(InputError):  # a file is held twice as it arrives
+                    await asyncio.wrap_future(waiting.submit(stack.enter_context, room(2 * size)))
+                    self.admitted = True
+                form = await super().parse()
+            for upload in form.values():
+                if isinstance(upload, UploadFile) and not self.admitted:
+                    upload.headers = Headers({"content-type": TURNED_AWAY})
+            return form
+
+        def on_part_data(self, data: bytes, start: int, end: int) -> None:
+            if self.admitted:
+                super().on_part_data(data, start, end)
+
+    starlette.requests.MultiPartParser = Parser  # type: ignore[attr-defined]
 
 
 def release_upload(file_id: str) -> None:
@@ -46,19 +83,22 @@ def release_upload(file_id: str) -> None:
         context.uploaded_file_mgr.remove_file(context.session_id, file_id)  # type: ignore[attr-defined]
 
 
-def close_lapsed_sessions() -> bool:
+def close_lapsed_sessions(grace: float) -> list[str]:
     """Streamlit keeps a session, and the data that its widgets refer to, in case its browser comes
-    back, and drops an expired one only when someone else leaves. So close each just before it
-    expires. Was there any?"""
-    grace, closed = st.get_option("server.disconnectedSessionTTL"), False
+    back, and drops an expired one only when someone else leaves. So close each whose browser has
+    been gone for so many seconds. Gives their ids."""
+    closed = []
     for session, (runtime, context, last) in list(_last_seen.items()):
         if runtime.is_active_session(session):
             _last_seen[session] = runtime, context, time.monotonic()
-        elif time.monotonic() - last > 0.8 * grace:
+        elif time.monotonic() - last > grace:
             runtime.clear_user_info_for_session(session)  # which closes one that is not active
-            # Its event loop still refers to the last session that it served, so empty it too.
+            # That happens later, on its event loop, which also goes on referring to the last
+            # session that it served. So empty it now.
             context.session_state._state.clear()
             context.fragment_storage.clear()
+            runtime.media_file_mgr.clear_session_refs(session)
+            runtime.media_file_mgr.remove_orphaned_files()
             del _last_seen[session]
-            closed = True
+            closed.append(session)
     return closed

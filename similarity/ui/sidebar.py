@@ -63,10 +63,12 @@ def uploader(slot: Slot, label: str, several: bool = False, place: str = "upload
     def take() -> None:
         given = state[key] if several else [state[key]]
         uploads = [upload for upload in given if hasattr(upload, "getvalue")]
-        if uploads:
-            files = [File(upload.name, upload.getvalue()) for upload in uploads]
-            session.visit().inbox.setdefault(slot, []).extend(files)
+        visit = session.visit()
         for upload in uploads:
+            if upload.type == internals.TURNED_AWAY:
+                visit.turned_away.append(upload.name)
+            else:
+                visit.inbox.setdefault(slot, []).append(File(upload.name, upload.getvalue()))
             internals.release_upload(upload.file_id)
         state[f"uploads.{slot}"] += 1
 

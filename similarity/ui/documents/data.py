@@ -19,6 +19,7 @@ from similarity.ui.widgets.progress import progress_bar
 
 MOST_WORDS, MOST_DOCUMENTS = 5_000_000, 100_000  # by meaning: some minutes on two cores
 BYTES_PER_WORD, BYTES_PER_DOCUMENT = 150, 25_000  # while they are embedded
+BYTES_PER_WEIGHTED_WORD = 30  # while TF-IDF is worked out
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,9 +54,12 @@ def by_words(view: DocumentsView) -> Data:
         return _sample_by_words(view.data, weighting)
     source, corpus = _corpus(view)
     key = source, weighting
-    return session.remember(
-        "words", key, lambda: Data.of(key, corpus, WordSpace(corpus, weighting), view.data)
-    )
+
+    def weighted() -> Data:
+        with memory.room(int(corpus.counts.words.sum()) * BYTES_PER_WEIGHTED_WORD):
+            return Data.of(key, corpus, WordSpace(corpus, weighting), view.data)
+
+    return session.remember("words", key, weighted)
 
 
 def by_meaning(view: DocumentsView) -> Data:

@@ -19,6 +19,7 @@ from similarity.purchases.settings import Basis, Settings
 from similarity.ui.recommender.data import Data
 from similarity.ui.state import memory, session
 from similarity.ui.state.page import Page
+from similarity.ui.state.turns import turn
 from similarity.ui.state.views import RecommenderView
 from similarity.ui.widgets.picker import Options
 from similarity.ui.widgets.progress import progress_bar
@@ -91,12 +92,21 @@ class Analysis:
         place = st.empty()  # whether there is work or not, so that what follows keeps its place
 
         def work() -> T:
-            with place.container(), st.spinner(f"{doing}…"), progress_bar(doing) as progress:
-                return ask(self.purchases, progress)
+            with place.container(), st.spinner(f"{doing}…"), turn(), progress_bar(doing) as bar:
+                return ask(self.purchases, bar)
 
-        found = session.remember(doing, (self.part_key, about), work)
+        found = self.remember(doing, (self.part_key, about), work)
         place.empty()
         return found
+
+    def remember(self, name: str, key: Hashable, build: Callable[[], T], answers: int = 1) -> T:
+        """As `session.remember`, for a result that takes the memory of so many answers to make."""
+
+        def in_room() -> T:
+            with memory.room_to_answer(self.data.purchases, answers):
+                return build()
+
+        return session.remember(name, key, in_room)
 
     @property
     def purchases(self) -> Purchases:
@@ -106,7 +116,7 @@ class Analysis:
     @cached_property
     def recommender(self) -> Recommender:
         data, settings = self.data, self.settings
-        return session.remember(
+        return self.remember(
             "recommender",
             self.key,
             lambda: Recommender(
@@ -128,7 +138,7 @@ class Analysis:
             sold = purchases.matrix(purchases.default_basis).counts
             return Options.of_products(purchases.products.take(np.argsort(-sold, kind="stable")))
 
-        return session.remember("products", (data.key, level), ranked)
+        return self.remember("products", (data.key, level), ranked)
 
     @property
     def opening_product(self) -> str:

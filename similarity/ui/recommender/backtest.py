@@ -104,6 +104,7 @@ def _run(analysis: Analysis, job: Callable[[Purchases, Scoring, Progress], T], l
     widest = purchases.matrix(purchases.bases[-1]).presence
     with (
         st.spinner(f"{label}…"),
+        memory.room_to_answer(purchases, 3),  # it splits them, and learns from the earlier part
         memory.room_to_compare(widest, 10),
         progress_bar(label) as progress,
     ):

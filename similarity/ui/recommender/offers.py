@@ -32,7 +32,7 @@ def for_basket(analysis: Analysis) -> None:
 
 def for_customer(analysis: Analysis) -> None:
     page, place = analysis.page, _controls(analysis, "customer")
-    recommender, top = analysis.recommender, analysis.top
+    recommender, purchases, top = analysis.recommender, analysis.purchases, analysis.top
     names = session.remember(
         "customers", analysis.key, lambda: Options(offers.customer_names(recommender).tolist())
     )
@@ -45,7 +45,7 @@ def for_customer(analysis: Analysis) -> None:
         )
     new_only = st.toggle("Leave out what they have bought", **page.bind("new_only"))
     with memory.room_to_compare(recommender.index, offer_scores.RARE_DEPTH):
-        with st.spinner("Learning from every customer…"):
+        with st.spinner("Learning from every customer…"), memory.room_to_answer(purchases, 2):
             found = offers.for_customers(recommender, chosen, top, new_only)
         draw(offers.explained(found), "Because they bought", "offers.csv")
 

@@ -135,7 +135,8 @@ def _snapshot(
             return contents.of_purchases(answers, parts, min_buyers, money)
 
     source = analysis.key, answers.top, answers.opening, answers.tested is None
-    return session.remember("to share", (source, frozenset(parts), min_buyers, money), sifted)
+    key = source, frozenset(parts), min_buyers, money
+    return analysis.remember("to share", key, sifted, answers=2)
 
 
 def _preview(snapshot: Snapshot, opening: Opening) -> None:

@@ -61,7 +61,7 @@ def _review(
         ):
             return suggestions.suggest(purchases, catalogue, importer, settings, depths, progress)
 
-    found = session.remember("shop.suggestions", key, suggest)
+    found = analysis.remember("shop.suggestions", key, suggest)
     return session.remember(
         "shop.review", (key, settings), lambda: planning.review(found, settings, kinds)
     )

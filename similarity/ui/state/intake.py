@@ -27,6 +27,9 @@ def run() -> None:
         workspace, notices = _received(visit.workspace, slot, files)
         session.update(workspace, *notices)
         visit.inbox.pop(slot, None)
+    if visit.turned_away:
+        refusal = Notice(f"Left out {listed(visit.turned_away, 3)}. {memory.NO_ROOM}", "error")
+        visit.notices, visit.turned_away = (refusal, *visit.notices), []
     for subject in VIEW_OF:
         if (draft := visit.workspace.uploads(subject).draft) and not draft.problem:
             try:

@@ -17,9 +17,13 @@ from similarity.ui.state.workspace import Subject
 
 
 def purchases(files: tuple[File, ...], reading: Reading) -> Purchases:
-    job = partial(read_purchases, files, reading)
+    def read() -> Purchases:
+        found = memory.read(partial(read_purchases, files, reading), files)
+        with memory.room_to_answer(found, 2):  # a file that leaves no room for that is of no use
+            return found
+
     with st.spinner("Reading the purchases…"):
-        return session.remember("purchases", (files, reading), lambda: memory.read(job, files))
+        return session.remember("purchases", (files, reading), read)
 
 
 def catalogue(file: File, encoding: str | None) -> Catalogue:

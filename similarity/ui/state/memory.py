@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
 from typing import TypeVar
 
 import pyarrow as pa
@@ -12,23 +13,26 @@ import streamlit as st
 
 from similarity import bounded, host
 from similarity.errors import InputError
+from similarity.purchases.dataset import Purchases
 from similarity.tables import File
 from similarity.ui import internals
 from similarity.ui.state import visits
+from similarity.ui.state.turns import turn
 from similarity.vectors import Index
 
 T = TypeVar("T")
 MOST_WORK = 2e11  # multiplications: a few minutes on two cores
 BYTES_PER_LISTED = 500  # of a row of results, while it is made and written
+BYTES_PER_LINE = 160  # of an order line, while an answer is worked out
 RESERVE = 200e6  # bytes; with less than this free, memory is short
-MARGIN = 60e6  # bytes; with less than this free, a child process is ended
+MARGIN = 60e6  # bytes that no job is given; with less than this free, a child process is ended
+PATIENCE = 30  # seconds that a job waits for the memory that others are using
 IDLE_SERVER, CHILD = 400e6, 130e6  # bytes, before any work
 LEAST_PER_BYTE, MOST_PER_BYTE = 3, 30  # what reading takes, as a multiple of a file's size
 MOST_UNPACKED = 8e9  # bytes, for a file whose size says nothing of what it holds
 _PACKED = (b"PK", b"\x1f\x8b", b"PAR1", b"\xd0\xcf")
 _TOO_LARGE = "Run it with the “similarity” command on your own computer, which has no such limit."
-_lock, _one_child = threading.Lock(), threading.Lock()
-_promised: list[float] = []
+NO_ROOM = f"The server has too little memory free for this just now. {_TOO_LARGE}"
 
 # Arrow's own allocator keeps what a finished thread has freed, and every click is a new thread.
 pa.set_memory_pool(pa.system_memory_pool())
@@ -37,6 +41,17 @@ pa.set_cpu_count(host.cores())
 
 class NoRoomError(InputError):
     """The server lacks the memory, so no correction to the files could help."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Promise:
+    size: float
+    thread: threading.Thread
+
+
+_promises: list[_Promise] = []
+_promises_changed = threading.Condition()
+_one_child = threading.Lock()
 
 
 def upload_limit() -> int:
@@ -50,9 +65,10 @@ def read(job: Callable[[], T], files: Sequence[File]) -> T:
     size = sum(len(file.data) for file in files)
     packed = any(file.data.startswith(_PACKED) for file in files)
     most = MOST_PER_BYTE * size + (MOST_UNPACKED if packed else 0)
-    if most + sum(_promised) + RESERVE < host.free_memory():
-        with room(most):
-            return job()
+    with turn():
+        if _lacking(most + RESERVE) <= 0:
+            with room(most):
+                return job()
     with _one_child, room(CHILD + LEAST_PER_BYTE * size):
         try:
             return bounded.call(
@@ -78,41 +94,70 @@ def room_for(results: int) -> AbstractContextManager[None]:
     return room(results * BYTES_PER_LISTED)
 
 
+def room_to_answer(purchases: Purchases, answers: int = 1) -> AbstractContextManager[None]:
+    """For a job that takes as much as so many answers from these lines."""
+    return room(answers * len(purchases.lines) * BYTES_PER_LINE)
+
+
 @contextmanager
 def room(size: float) -> Iterator[None]:
-    """Promise so many bytes to one job, so that jobs that start together cannot exhaust them."""
-    with _lock:
-        if size + sum(_promised) > host.free_memory():  # what is merely unreturned is not lacking
-            gc.collect()
-            pa.system_memory_pool().release_unused()
-        lacking = size + sum(_promised) - host.free_memory()
-        if lacking > 0 and not visits.make_room(lacking):
-            raise NoRoomError(
-                f"The server has too little memory free for this just now. {_TOO_LARGE}"
-            )
-        _promised.append(size)
+    """Promise so many bytes to one job, so that jobs that start together cannot exhaust them.
+
+    What is lacking is sought first where that costs nobody anything, then by waiting for other
+    jobs, and last among the files of absent visitors.
+    """
+    promise = _Promise(size, threading.current_thread())
+
+    def need_not_wait() -> bool:
+        return _lacking(size) <= 0 or all(other.thread is promise.thread for other in _promises)
+
+    with _promises_changed:
+        if _lacking(size) > 0:
+            _let_go(grace=0)
+        _promises_changed.wait_for(need_not_wait, PATIENCE)
+        if (lacking := _lacking(size)) > 0 and not visits.make_room(lacking):
+            raise NoRoomError(NO_ROOM)
+        _promises.append(promise)
     try:
         yield
     finally:
-        with _lock:
-            _promised.remove(size)
+        _return_heap()
+        with _promises_changed:
+            _promises.remove(promise)
+            _promises_changed.notify_all()
 
 
 @st.cache_resource(show_spinner=False)
 def keep_tidy() -> None:
     """Garbage is collected when someone has left, and not after every click (see
     runner.postScriptGC), because a collection stops every visitor for a tenth of a second."""
-    pause = min(visits.HEARTBEAT, st.get_option("server.disconnectedSessionTTL") / 10)
-
-    internals.limit_uploads(upload_limit())
+    kept_for = st.get_option("server.disconnectedSessionTTL")
+    pause = max(min(visits.HEARTBEAT, kept_for / 10), 0.1)
+    internals.guard_uploads(upload_limit(), room)
 
     def tidy() -> None:
         while True:
-            closed, swept = internals.close_lapsed_sessions(), visits.sweep()
-            time.sleep(max(pause, 0.1))  # in which Streamlit does the closing
-            if closed or swept:
-                gc.collect()
-            pa.system_memory_pool().release_unused()  # the C library's heap, which NumPy uses too
-            visits.make_room(min(RESERVE - host.free_memory(), visits.held_for_absent()))
+            with _promises_changed:
+                _let_go(grace=0.8 * kept_for)
+                if not _promises:  # or a file that is about to be refused could cost others theirs
+                    visits.make_room(min(RESERVE - host.free_memory(), visits.held_for_absent()))
+            time.sleep(pause)
 
     threading.Thread(target=tidy, name="tidy", daemon=True).start()
+
+
+def _lacking(size: float) -> float:
+    return size + sum(promise.size for promise in _promises) + MARGIN - host.free_memory()
+
+
+def _let_go(grace: float) -> None:
+    """Of what can be made again: the results of those whose browser went so many seconds ago."""
+    closed = internals.close_lapsed_sessions(grace)
+    if visits.sweep(closed) or closed or grace == 0:
+        gc.collect()
+    _return_heap()
+
+
+def _return_heap() -> None:
+    """Arrow's system pool is the C library's heap, which NumPy and Python use too."""
+    pa.system_memory_pool().release_unused()

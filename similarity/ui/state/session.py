@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from similarity.ui import internals
 from similarity.ui.state import visits
 from similarity.ui.state.visits import Notice, Visit
 from similarity.ui.state.workspace import Workspace
@@ -68,6 +69,7 @@ def tab_has_answered() -> bool:
 def keep_in_touch() -> None:
     """Call at every run."""
     mine = visit()
+    mine.session = internals.session_id()
     st.components.v2.component("secret", js=_SCRIPT)(
         key="secret",
         data={

@@ -4,7 +4,7 @@ import os
 import secrets
 import threading
 import time
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -42,8 +42,10 @@ class Visit:
     workspace: Workspace = field(default_factory=Workspace)
     notices: tuple[Notice, ...] = ()
     inbox: dict[Slot, list[File]] = field(default_factory=dict)  # uploaded, and not yet looked at
+    turned_away: list[str] = field(default_factory=list)  # names of uploads that found no room
     results: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)  # can be made again
     had_files: bool = False
+    session: str = ""  # the id of the Streamlit session that served it last
     jobs: int = 0  # running now; no sign of life gets through meanwhile
     last_contact: float = field(default_factory=time.monotonic)
 
@@ -90,11 +92,12 @@ def find(secret: str) -> Visit | None:
         return _visits.get(secret)
 
 
-def sweep() -> bool:
-    """Let go of the results of those who are away, and of all that has expired. Was there any?"""
+def sweep(closed: Collection[str] = ()) -> bool:
+    """Let go of the results of those who are away or whose sessions have closed, and of all that
+    has expired. Was there any?"""
     with _lock:
         freed = False
-        for visit in _away():
+        for visit in {*_away(), *(each for each in _visits.values() if each.session in closed)}:
             freed = freed or bool(visit.results)
             visit.results = {}
             if visit.silence > KEEP_HOURS * 3600:
