@@ -1,7 +1,7 @@
 """The recommender's charts.
 
-Those that change at every click are HTML: Streamlit draws a Plotly figure afresh each time, which
-takes a browser longer than all else on the page.
+Most are HTML: Plotly takes a browser a second to load, and Streamlit draws its figures afresh at
+every click.
 """
 
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ import jinja2
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+import squarify
 
 from similarity.charts import theme
 from similarity.charts.theme import COLOUR, NEUTRAL
@@ -74,36 +75,22 @@ def heatmap(cosines: pd.DataFrame) -> str:
     return _render("heatmap", names=cosines.index.tolist(), cosines=cosines.to_numpy().tolist())
 
 
-def treemap(groups: pd.DataFrame, measure: str, currency: str) -> go.Figure:
-    sizes = groups[measure].clip(lower=0)
+def treemap(groups: pd.DataFrame, measure: str, currency: str) -> str:
+    """A tile for each group, whose area is in proportion to its `measure`."""
+    visible = groups[measure] > groups[measure].clip(lower=0).max() / 1e6
+    groups = groups[visible].sort_values(measure, ascending=False, kind="stable")
+    sizes, height = groups[measure].tolist(), 420 if len(groups) > len(TILES) else 220
     amounts = [
         words.money(size, currency) if measure == "revenue" else words.counted(size, "buyer")
         for size in sizes
     ]
-    tiles = go.Treemap(
-        ids=groups.group.astype("str"),
-        parents=[""] * len(groups),
-        values=sizes,
-        labels=[theme.wrapped(name, 18) for name in groups.name],
-        text=[theme.literal(amount, 30) for amount in amounts],
-        customdata=[
-            "<br>".join(theme.literal(name, 50) for name in leading.split("; "))
-            for leading in groups.leading
-        ],
-        texttemplate="<b>%{label}</b><br>%{text}",
-        hovertemplate="<b>%{label}</b><br>%{text}<br><br>%{customdata}<extra></extra>",
-        textfont={"color": "white", "size": 14},
-        marker={
-            "colors": [TILES[place % len(TILES)] for place in range(len(groups))],
-            "cornerradius": 4,
-            "line": {"width": 0},
-            "pad": dict.fromkeys("tlrb", 0),
-        },
-        root={"color": "rgba(0,0,0,0)"},
-        pathbar={"visible": False},
+    tiles = groups.assign(
+        amount=amounts,
+        leading=groups.leading.str.split("; "),
+        wide=_insets(sizes, 1000, height),
+        narrow=_insets(sizes, 360, height),
     )
-    height = 420 if len(groups) > len(TILES) else 220
-    return go.Figure(tiles, {"height": height, "margin": dict.fromkeys("tlrb", 0)})
+    return _render("treemap", tiles=tiles.to_dict("records"), colours=TILES, height=height)
 
 
 def hit_rates(results: Sequence[Result]) -> go.Figure:
@@ -175,6 +162,18 @@ def _columns(sold: Sales, currency: str) -> dict[str, Any]:
     ]
     what = "Revenue" if sold.measure == "revenue" else "Units sold"
     return {"columns": columns, "title": f"{what} by {sold.step}"}
+
+
+def _insets(sizes: list[float], width: int, height: int) -> list[str]:
+    """Where each tile lies, for CSS, if they are to be nearly square in a box of that shape."""
+    insets = []
+    for tile in squarify.squarify(
+        squarify.normalize_sizes(sizes, width, height), 0, 0, width, height
+    ):
+        top, left = tile["y"] / height, tile["x"] / width
+        right, bottom = 1 - left - tile["dx"] / width, 1 - top - tile["dy"] / height
+        insets.append(f"{top:.2%} {right:.2%} {bottom:.2%} {left:.2%}")
+    return insets
 
 
 def _render(name: str, **values: Any) -> str:

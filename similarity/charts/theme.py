@@ -1,7 +1,6 @@
 """One look for each metric on every page: a colour for both themes, and a shape and a dash too."""
 
 import html
-import textwrap
 
 from similarity.vectors import Metric
 
@@ -25,9 +24,3 @@ def of_theme(number: int) -> str:
 def literal(text: str, width: int) -> str:
     """Users' text for Plotly, which would otherwise read tags in it."""
     return html.escape(text if len(text) <= width else text[: width - 1] + "…", quote=False)
-
-
-def wrapped(text: str, width: int) -> str:
-    """The same on up to three lines."""
-    lines = textwrap.wrap(text.replace("/", "/ "), width, max_lines=3, placeholder="…")
-    return "<br>".join(html.escape(line.replace("/ ", "/"), quote=False) for line in lines)

@@ -81,7 +81,7 @@ def draw_groups(found: Groups, currency: str) -> None:
     if found.groups.empty:
         return
     shown = found.groups.head(charts.MOST_GROUPS)
-    results.plot(charts.treemap(shown, found.measure, currency))
+    st.html(charts.treemap(shown, found.measure, currency))
     which = f"The largest {len(shown)} groups" if len(shown) < len(found.groups) else "The groups"
     st.caption(f"{which}, sized by {found.measure}. The download has every group's products.")
     columns = {
