@@ -3,7 +3,9 @@
 import gzip
 import io
 import os
+import threading
 import zipfile
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 
 import pytest
@@ -11,9 +13,11 @@ import pytest
 from similarity import InputError, bounded, host, read_purchases
 from similarity.purchases.reading.questions import ColumnsQuestion
 from similarity.tables import File
-from similarity.ui.state import memory
+from similarity.ui.internals import TURNED_AWAY
+from similarity.ui.state import memory, turns, visits
+from similarity.ui.state.workspace import Uploads, Workspace
 from tests.helpers import file, shop
-from tests.ui.driving import listing, upload, visit, workspace
+from tests.ui.driving import listing, named, open_tab, run, upload, visit, workspace
 
 VERSION_2 = {
     "app/memory.max": "1000",
@@ -76,3 +80,67 @@ def test_a_file_that_outgrows_the_host_is_refused_and_let_go(monkeypatch):
     assert listing(app) == ["Tea"]
     with pytest.raises(InputError, match="too little memory"), memory.room(500e6):
         pass
+
+
+def test_an_upload_that_found_no_room_is_named_and_the_rest_are_read():
+    app = visit()
+    files = [("a.csv", b"order,product\n1,Mug\n1,Tea\n", "text/csv"), ("b.csv", b"", TURNED_AWAY)]
+    app = run(named(app.file_uploader, "Upload purchases").set_value(files))
+    assert "b.csv" in app.error[0].value and "too little memory" in app.error[0].value
+    assert [one.name for one in workspace(app).files] == ["a.csv"] and listing(app) == ["Tea"]
+
+
+def test_a_file_that_leaves_no_room_for_answers_is_let_go_and_a_tab_says_so(monkeypatch):
+    app = upload(visit(), "order,product\n1,Mug\n1,Tea\n")
+    monkeypatch.setattr(memory, "BYTES_PER_LINE", host.total_memory() / 1000)
+    app = upload(app, shop().to_csv(index=False), name="large.csv")
+    assert "too little memory" in app.error[0].value
+    assert [one.name for one in workspace(app).files] == ["orders.csv"]
+    monkeypatch.setattr(memory, "BYTES_PER_LINE", host.total_memory())
+    assert "too little memory" in open_tab(app, "bundles").error[-1].value
+
+
+def test_a_job_waits_for_the_memory_that_another_has(monkeypatch):
+    def second():
+        with memory.room(600):
+            return "ran"
+
+    monkeypatch.setattr(host, "free_memory", lambda: memory.MARGIN + 1000)
+    with ThreadPoolExecutor() as pool:
+        with memory.room(600):
+            waiting = pool.submit(second)
+            assert not wait([waiting], timeout=0.5).done
+        assert waiting.result() == "ran"
+        monkeypatch.setattr(memory, "PATIENCE", 0)
+        with memory.room(600), pytest.raises(memory.NoRoomError):
+            pool.submit(second).result()
+
+
+def test_the_results_of_one_who_has_left_go_before_anybodys_files(monkeypatch):
+    left, here = (visits.Visit(session=name, results={"lists": (1, 2)}) for name in "ab")
+    absent = visits.Visit(workspace=Workspace(Uploads((File("a.csv", bytes(900)),))))
+    monkeypatch.setattr(visits, "_visits", {})
+    for each in left, here, absent:
+        visits.touch(each)
+    absent.last_contact -= 600
+    monkeypatch.setattr(memory.internals, "close_lapsed_sessions", lambda grace: ["a"])
+    monkeypatch.setattr(host, "free_memory", lambda: memory.MARGIN + (0 if left.results else 500))
+    with memory.room(400):
+        assert not left.results and here.results and absent.size
+
+
+def test_jobs_take_turns_but_a_long_one_holds_nobody_up(monkeypatch):
+    def second():
+        with turns.turn():
+            return "ran"
+
+    monkeypatch.setattr(turns, "_places", threading.Semaphore(1))
+    with ThreadPoolExecutor() as pool:
+        monkeypatch.setattr(turns, "LONGEST_TURN", 60)
+        with turns.turn():
+            waiting = pool.submit(second)
+            assert not wait([waiting], timeout=0.2).done
+        assert waiting.result(timeout=30) == "ran"
+        monkeypatch.setattr(turns, "LONGEST_TURN", 0.01)
+        with turns.turn():
+            assert pool.submit(second).result(timeout=30) == "ran"

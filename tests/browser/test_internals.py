@@ -6,6 +6,7 @@ from urllib.request import ProxyHandler, build_opener
 
 from playwright.sync_api import expect
 
+from similarity.ui.internals import TURNED_AWAY
 from tests.helpers import ROOT
 from tests.servers import dashboard
 
@@ -22,6 +23,9 @@ if "held" not in st.session_state:
     weakref.finalize(st.session_state.held, pathlib.Path(__file__).with_name("freed").touch)
 if upload := st.file_uploader("Upload"):
     st.button("Release", on_click=internals.release_upload, args=(upload.file_id,))
+    st.text(f"{upload.size} bytes of {upload.type}")
+if st.button("Use up the memory"):
+    memory.host.free_memory = lambda: 0
 """
 
 
@@ -33,28 +37,28 @@ def soon(condition):
     return False
 
 
-def test_streamlit_lets_go_of_an_upload_and_of_a_lapsed_session(visit, tmp_path):
+def test_uploads_are_limited_and_let_go_and_so_is_a_lapsed_session(visit, tmp_path):
     def holds_an_upload():
         with build_opener(ProxyHandler({})).open(f"{address}/_stcore/metrics") as metrics:
             return b"UploadedFileManager" in metrics.read()
 
     (probe := tmp_path / "probe.py").write_text(PROBE)
     command = [sys.executable, "-m", "streamlit", "run", probe, "--server.address=127.0.0.1"]
-    brief = "--server.disconnectedSessionTTL=5"
-    with dashboard({"PYTHONPATH": str(ROOT)}, brief, command=command) as address:
-        visitor = visit(address).sees("Upload")
+    env = {"PYTHONPATH": str(ROOT), "SIMILARITY_MEMORY_MB": "1000"}
+    with dashboard(env, "--server.disconnectedSessionTTL=2", command=command) as address:
+        visitor = visit(address).sees("120MB per file")
         visitor.page.locator("input[type=file]").set_input_files(probe)
-        assert visitor.sees("Release") and soon(holds_an_upload)
+        assert visitor.sees(f"{probe.stat().st_size} bytes") and soon(holds_an_upload)
         assert visitor.click("Release") and soon(lambda: not holds_an_upload())
+
+        visitor.click("Use up the memory").page.locator("input[type=file]").set_input_files(
+            __file__
+        )
+        visitor.sees(f"0 bytes of {TURNED_AWAY}")
 
         assert not (tmp_path / "freed").exists()
         visitor.page.close()
         assert soon((tmp_path / "freed").exists)
-
-
-def test_the_upload_limit_follows_the_memory(visit):
-    with dashboard({"SIMILARITY_MEMORY_MB": "1000"}) as address:
-        visit(address + "/?data=example").sees("120MB per file")
 
 
 def test_the_page_bar_and_the_margins_are_styled(app, visit):

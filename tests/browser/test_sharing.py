@@ -16,7 +16,8 @@ from tests.servers import dashboard, free_ports, program, running
 
 
 def uploaded(visit, address, lines):
-    return visit(address).sees("also had").upload(lines.to_csv(index=False)).sees("rows read")
+    analyst = visit(address + "?data=upload").sees("does not carry")
+    return analyst.upload(lines.to_csv(index=False)).sees("rows read")
 
 
 def publish_shop(visit, address):
@@ -68,32 +69,31 @@ def test_a_link_outlives_a_restart_gives_nobody_away_and_is_revoked(visit, store
         assert not list(store_folder.iterdir())
 
 
-def test_next_week_the_same_link_takes_new_results(visit, store_folder):
-    with dashboard({}) as address:
-        owner = uploaded(visit, address + "/recommender", shop(200)).share().sees("Withheld")
-        owner.page.set_viewport_size({"width": 1000, "height": 600})
-        owner.page.get_by_label("Title").fill("Week *by* week")
-        owner.type("Withhold figures", 0).sees("from 1 to")
-        expect(owner.page.get_by_role("button", name="Create link")).to_be_disabled()
-        owner.type("Withhold figures", 4)
-        owner.page.get_by_role("button", name="Create link").dblclick()
-        codes = owner.sees("is published").page.get_by_role("dialog").locator("pre code")
-        expect(codes.first).to_be_in_viewport()
-        link, private = codes.all_inner_texts()
-        owner.click("Back to the preview").sees(re.compile(r"Week \*by\* week\s+Expires on"))
-        assert len(list(store_folder.iterdir())) == 1
+def test_next_week_the_same_link_takes_new_results(app, visit, store_folder):
+    owner = uploaded(visit, app + "/recommender", shop(200)).share().sees("Withheld")
+    owner.page.set_viewport_size({"width": 1000, "height": 600})
+    owner.page.get_by_label("Title").fill("Week *by* week")
+    owner.type("Withhold figures", 0).sees("from 1 to")
+    expect(owner.page.get_by_role("button", name="Create link")).to_be_disabled()
+    owner.type("Withhold figures", 4)
+    owner.page.get_by_role("button", name="Create link").dblclick()
+    codes = owner.sees("is published").page.get_by_role("dialog").locator("pre code")
+    expect(codes.first).to_be_in_viewport()
+    link, private = codes.all_inner_texts()
+    owner.click("Back to the preview").sees(re.compile(r"Week \*by\* week\s+Expires on"))
+    assert len(list(store_folder.iterdir())) == 1
 
-        reader = visit(link.replace("/recommender", "/documents"))
-        reader.sees("Week *by* week").sees("1 Jan – 19 Feb 2025").is_on("Overview")
-        visit(link.replace("share=", "revoke=")).sees("link for readers").lacks("Revoke the link")
-        visit(link.replace("share=006", "share=005")).sees("mistyped").lacks("expired")
+    reader = visit(link.replace("/recommender", "/documents"))
+    reader.sees("Week *by* week").sees("1 Jan – 19 Feb 2025").is_on("Overview")
+    visit(link.replace("share=", "revoke=")).sees("link for readers").lacks("Revoke the link")
+    visit(link.replace("share=006", "share=005")).sees("mistyped").lacks("expired")
 
-        later = visit(private).sees("Publish new results").upload(shop().to_csv(index=False))
-        later.sees("rows read").share().choose("Publish as", "An update of “Week *by* week”")
-        later.sees("fewer than 4 buyers").click("Update link").sees("has the new results")
-        reader.click("Bundles", "tab").sees("Week *by* week").sees("1 Jan – 10 Apr 2025")
-        reader.click("Documents", "link").sees("What reads like it?")
-        assert len(list(store_folder.iterdir())) == 1
+    later = visit(private).sees("Publish new results").upload(shop().to_csv(index=False))
+    later.sees("rows read").share().choose("Publish as", "An update of “Week *by* week”")
+    later.sees("fewer than 4 buyers").click("Update link").sees("has the new results")
+    reader.click("Bundles", "tab").sees("Week *by* week").sees("1 Jan – 10 Apr 2025")
+    reader.click("Documents", "link").sees("What reads like it?")
+    assert len(list(store_folder.iterdir())) == 1
 
 
 def test_the_dialog_asks_about_a_matrix_and_promises_no_customer(app, visit):
@@ -104,25 +104,23 @@ def test_the_dialog_asks_about_a_matrix_and_promises_no_customer(app, visit):
     visitor.open("These are products, not customers").sees("Create link")
 
 
-def test_an_expired_link_stops_even_in_an_open_page(visit, store_folder):
+def test_an_expired_link_stops_even_in_an_open_page(app, visit, store_folder):
     snapshot = Snapshot.from_bytes((ROOT / "tests" / "sharing" / "purchases-v1.zip").read_bytes())
     link = Store.from_environment().publish(snapshot, timedelta(hours=1))
     (stored,) = store_folder.iterdir()
-    with dashboard({}) as address:
-        recipient = visit(f"{address}?share={link.token}").sees("orders with Item 00")
-        stored.write_bytes(Stamp.new(link.expires - timedelta(days=1)).onto(stored.read_bytes()))
-        recipient.click("This list").sees("This link expired")
+    recipient = visit(f"{app}?share={link.token}").sees("orders with Item 00")
+    stored.write_bytes(Stamp.new(link.expires - timedelta(days=1)).onto(stored.read_bytes()))
+    recipient.click("This list").sees("This link expired")
 
 
-def test_a_revoked_link_is_not_searched_from_an_open_page(visit, store_folder):
+def test_a_revoked_link_is_not_searched_from_an_open_page(app, visit, store_folder):
     snapshot = secret_shop.snapshot(read_purchases(parts()), parts=[], min_buyers=1)
     link = Store.from_environment().publish(snapshot, timedelta(hours=1))
-    with dashboard({}) as address:
-        recipient = visit(f"{address}?share={link.token}").sees("also had Part 0001")
-        recipient.choose("Product", "Part 2222").sees("also had Part 2223")
-        Store.from_environment().revoke(link.key)
-        recipient.page.get_by_role("combobox", name="Product").fill("Part 345")
-        assert "Part 3456" not in recipient.sees("was revoked").received
+    recipient = visit(f"{app}?share={link.token}").sees("also had Part 0001")
+    recipient.choose("Product", "Part 2222").sees("also had Part 2223")
+    Store.from_environment().revoke(link.key)
+    recipient.page.get_by_role("combobox", name="Product").fill("Part 345")
+    assert "Part 3456" not in recipient.sees("was revoked").received
 
 
 def test_documents_are_shared_without_their_words(app, visit, tmp_path):
@@ -148,7 +146,9 @@ def test_documents_are_shared_without_their_words(app, visit, tmp_path):
 
 
 def test_two_visitors_with_files_of_one_name_each_see_their_own(app, visit):
-    visitors = {name: visit(app).sees("also had") for name in ("Apple", "Brick")}
+    visitors = {
+        name: visit(app + "/?data=upload").sees("does not carry") for name in ("Apple", "Brick")
+    }
     for name, visitor in visitors.items():
         visitor.upload(shop(name=name).to_csv(index=False))
     for name, visitor in visitors.items():

@@ -13,7 +13,12 @@ def row(visitor, name):
 def test_a_review_a_download_and_a_second_week(app, visit):
     shop = shops.WooCommerce(shops.woocommerce({0: 29}).export().replace("Upsells", "Note"))
     orders = helpers.shop()
-    owner = visit(app).sees("also ha").upload(orders.to_csv(index=False)).click("Shop", "tab")
+    owner = (
+        visit(app + "/?data=upload")
+        .sees("does not carry")
+        .upload(orders.to_csv(index=False))
+        .click("Shop", "tab")
+    )
     owner.upload(shop.export(), "product export", "products.csv").sees("Links added")
     owner.choose("Links of", "Item 00").sees("Your own")
     row(owner, "Item 01").get_by_role("button", name="Block").click()
@@ -26,7 +31,11 @@ def test_a_review_a_download_and_a_second_week(app, visit):
 
     shop.products["102"]["In stock?"] = "0"
     export = shop.export()
-    owner = visit(app).sees("also ha").upload(project, name="project.similarity")
+    owner = (
+        visit(app + "/?data=upload")
+        .sees("does not carry")
+        .upload(project, name="project.similarity")
+    )
     owner.click("Shop", "tab").sees("already made from an export").click("New export")
     owner.upload(export, "product export", "products.csv").press("Escape").lacks("already made")
     owner.choose("Links of", "Item 00").sees("It is out of stock")

@@ -49,8 +49,8 @@ def test_upload_result_download_and_the_same_from_the_command(app, visit, tmp_pa
     )
 
 
-def test_a_backtest_and_a_customer(app, visit):
-    analyst = visit(app).sees("also had").upload(shop().to_csv(index=False)).sees("rows read")
+def test_a_backtest_and_a_customer(newcomer):
+    analyst = newcomer.upload(shop().to_csv(index=False)).sees("rows read")
     analyst.click("Backtest", "tab").sees("These lists beat best-sellers")
     analyst.turns_to("Offers").choose("Customer", "buyer0007@example.com")
     assert set(frame(analyst.download("This list")).customer) == {"buyer0007@example.com"}
@@ -71,11 +71,11 @@ def test_a_deep_link_opens_on_a_cold_server(visit, path, text):
         assert visitor.page.url.partition("?")[2].count("=") == path.count("=")
 
 
-def test_markup_stays_text(app, visit):
+def test_markup_stays_text(newcomer):
     lines = pd.DataFrame(
         [(order, name) for order in range(3) for name in MARKUP], columns=["order", "product"]
     )
-    analyst = visit(app).sees("also had").upload(lines.to_csv(index=False))
+    analyst = newcomer.upload(lines.to_csv(index=False))
     analyst.sees("![x](a.png)").turns_to("Bundles").choose("Build your own", "![x](a.png)")
     analyst.choose("Build your own", "<img src=a.png>").press("Escape").sees("Your own set")
     expect(analyst.page.locator(".bundle bdi")).to_have_text(["![x](a.png)", "<img src=a.png>"])
@@ -165,8 +165,8 @@ def test_tuned_settings_apply_in_one_click(app, visit):
     assert before < after and analyst.page.url != app + "/?tab=backtest"
 
 
-def test_an_upload_outlasts_its_picture_and_is_replaced_cleanly(app, visit):
-    analyst = visit(app).sees("also had").upload(shop().to_csv(index=False)).sees("rows read")
+def test_an_upload_outlasts_its_picture_and_is_replaced_cleanly(newcomer):
+    analyst = newcomer.upload(shop().to_csv(index=False)).sees("rows read")
     analyst.turns_to("Product").choose("Product", "Item 03").sees("orders with Item 03")
     analyst.open("How it is worked out").click("See the angle").sees("A: Item 03")
     analyst.click("Coordinates", "tab").sees("A: Item 03")
@@ -188,8 +188,8 @@ def test_a_selected_pair_does_not_follow_to_another_product(app, visit):
     assert analyst.page.url.endswith("?product=Bananas") and "not fit" not in analyst.received
 
 
-def test_back_retraces_the_pages(app, visit):
-    analyst = visit(app).sees("also had").upload(shop().to_csv(index=False)).sees("rows read")
+def test_back_retraces_the_pages(app, newcomer):
+    analyst = newcomer.upload(shop().to_csv(index=False)).sees("rows read")
     analyst.turns_to("Product").choose("Product", "Item 03").sees("orders with Item 03")
     analyst.click("Documents", "link").sees("Why the two")
     analyst.click("Recommender", "link").sees("orders with Item 03")
@@ -199,8 +199,8 @@ def test_back_retraces_the_pages(app, visit):
         assert analyst.sees(text).page.url == app + address
 
 
-def test_typing_searches_the_whole_of_a_long_list(app, visit):
-    analyst = visit(app).sees("also had").upload(parts().to_csv(index=False))
+def test_typing_searches_the_whole_of_a_long_list(newcomer):
+    analyst = newcomer.upload(parts().to_csv(index=False))
     analyst.frames.clear()  # the overview names some
     analyst.turns_to("Product").sees("them all")
     assert "Part 3456" not in analyst.received
@@ -221,8 +221,8 @@ def test_typing_searches_the_whole_of_a_long_list(app, visit):
     assert set(frame(analyst.download("This list"))["product"]) == {"Part 1111", "Part 2223"}
 
 
-def test_a_finding_leads_on_and_typed_dates_narrow_every_figure(app, visit):
-    analyst = visit(app).sees("also had").upload(shop().to_csv(index=False)).is_on("Overview")
+def test_a_finding_leads_on_and_typed_dates_narrow_every_figure(newcomer):
+    analyst = newcomer.upload(shop().to_csv(index=False)).is_on("Overview")
     analyst.sees("400 orders").click("See the bundles").is_on("Bundles").sees("Bundle 1")
     analyst.back().is_on("Overview").click("Period", "combobox").click("Other dates", "option")
     analyst.click("year, Dates end date", "spinbutton").page.keyboard.type("20250110", delay=50)

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+A_MOMENT = "new Promise(done => requestAnimationFrame(() => setTimeout(done, 100)))"
+
 
 class Visitor:
     def __init__(self, page, address):
@@ -31,10 +33,9 @@ class Visitor:
 
     def settled(self):
         """Until the server has answered and fallen quiet."""
-        for _ in range(50):
+        for _ in range(150):
             count = len(self.frames)
-            self.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
-            self.page.wait_for_timeout(300)
+            self.page.evaluate(A_MOMENT)
             if count == len(self.frames) and not self.unanswered:
                 break
         expect(self.page.get_by_test_id("stApp")).to_have_attribute(

@@ -139,7 +139,7 @@ def test_when_memory_is_short_the_longest_absent_go_first(monkeypatch):
         return made
 
     monkeypatch.setattr(visits, "_visits", {})
-    monkeypatch.setattr(memory.host, "free_memory", lambda: 1000)
+    monkeypatch.setattr(memory.host, "free_memory", lambda: memory.MARGIN + 1000)
     present, recent, oldest = visitor(0), visitor(600), visitor(6000)
     with pytest.raises(InputError, match="too little memory"), memory.room(1250):
         pass
