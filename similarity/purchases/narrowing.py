@@ -23,10 +23,14 @@ def narrowed(
     key = filters.where, filters.start, filters.end, filters.level, catalogue
     if (known := _latest.get(purchases)) and known[0] == key:
         return known[1]
-    part = purchases
-    if catalogue is not None:
-        part = replace(part, products=enrich(part.products, catalogue))
+    part = with_catalogue(purchases, catalogue)
     part = part.where(*filters.where).between(filters.start, filters.end).at(filters.level)
     if part is not purchases:
         _latest[purchases] = key, part
     return part
+
+
+def with_catalogue(purchases: Purchases, catalogue: Catalogue | None) -> Purchases:
+    if catalogue is None:
+        return purchases
+    return replace(purchases, products=enrich(purchases.products, catalogue))

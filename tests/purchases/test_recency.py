@@ -77,7 +77,7 @@ def test_without_dates_nothing_is_recent():
 
 
 def test_the_pace_by_hand():
-    sales = recency.sales(read("order,date,product\n1,2025-01-01,A\n2,2025-01-15,B\n"))
+    sales = recency.of(read("order,date,product\n1,2025-01-01,A\n2,2025-01-15,B\n"))
     assert (sales.today, sales.idle_days.tolist()) == (date(2025, 1, 15), [14, 0])
     assert sales.pace.tolist() == pytest.approx([3.5 / 3.75, 4 / 3.75])
 

@@ -65,7 +65,7 @@ def basket(purchases: Purchases) -> Basis:
 
 def trading_days(purchases: Purchases) -> tuple[date, date] | None:
     """The first day and the last, which no stray date far in the future can move."""
-    today = recency.sales(purchases).today
+    today = recency.of(purchases).today
     return (purchases.period[0], today) if purchases.period and today else purchases.period
 
 

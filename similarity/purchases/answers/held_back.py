@@ -26,7 +26,7 @@ def from_list(recommender: Recommender, product: str, top: int = 10) -> pd.DataF
 
 def sentence(recommender: Recommender) -> str:
     """How many are held back and why; blank if none is."""
-    count, today = int(recommender.stopped.sum()), recommender.sales.today
+    count, today = int(recommender.stopped.sum()), recommender.recency.today
     if not count or today is None:
         return ""
     subject = "1 product is" if count == 1 else f"{count:,} products are"
@@ -44,9 +44,9 @@ def with_stopped(recommender: Recommender) -> Ranking:
 
 
 def _table(recommender: Recommender, rows: NDArray[np.intp]) -> pd.DataFrame:
-    purchases, sales = recommender.purchases, recommender.sales
+    purchases, recency = recommender.purchases, recommender.recency
     found = recommender.products[["id", "name"]].take(rows).reset_index(drop=True)
-    last_sold = np.datetime64(sales.today, "D") - sales.idle_days[rows].astype("m8[D]")
+    last_sold = np.datetime64(recency.today, "D") - recency.idle_days[rows].astype("m8[D]")
     return found.assign(
         last_sold=pd.Series(last_sold.astype(str), dtype="str"),
         orders=purchases.matrix(purchases.bases[0]).counts[rows],

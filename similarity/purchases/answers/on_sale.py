@@ -22,5 +22,5 @@ def still_selling(purchases: Purchases, scoring: Scoring, filters: Filters) -> N
     selling = (purchases.totals.buyers > 0).to_numpy()
     if not scoring.unsold_days:
         return selling
-    stopped = recency.sales(purchases).stopped(scoring.unsold_days)
+    stopped = recency.of(purchases).stopped(scoring.unsold_days)
     return selling & (~stopped | among(purchases, filters.restore))

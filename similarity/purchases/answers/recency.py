@@ -21,7 +21,7 @@ Dates = NDArray[np.datetime64]
 
 
 @dataclass(frozen=True, eq=False)
-class Sales:
+class Recency:
     """Per product. Without dates nothing is recent or idle, and every pace is NaN."""
 
     today: date | None
@@ -36,13 +36,13 @@ class Sales:
 
 
 @per_dataset
-def sales(purchases: Purchases) -> Sales:
+def of(purchases: Purchases) -> Recency:
     lines, stayed, count = purchases.lines, purchases.stayed, len(purchases.products)
     sold, recent = np.zeros(count), np.zeros(count)
     dates = lines.date.to_numpy()[stayed] if "date" in lines else np.zeros(0, "M8[s]")
     products, undated = lines["product"].to_numpy()[stayed], np.isnat(dates)
     if undated.all():
-        return Sales(
+        return Recency(
             None, recent, np.full(count, np.nan), np.zeros(count, np.int64), np.zeros(count)
         )
     of_undated = products[undated]
@@ -61,7 +61,7 @@ def sales(purchases: Purchases) -> Sales:
     idle[sold == 0] = idle[of_undated] = 0
     expected = sold * recent.sum() / sold.sum()
     pace = (recent + STEADYING) / (expected + STEADYING)
-    return Sales(date.fromisoformat(str(today)), recent, pace, idle, usual_gap)
+    return Recency(date.fromisoformat(str(today)), recent, pace, idle, usual_gap)
 
 
 def last_day(dates: Dates) -> np.datetime64:

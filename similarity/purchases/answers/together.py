@@ -54,15 +54,15 @@ class Recommender:
             self.index = Index(self.index.rows.matrix[self.source])
 
         self.leader = scores.leader(self.matrix.counts, scoring)
-        self.sales = recency.sales(self.purchases)
+        self.recency = recency.of(self.purchases)
         damped = scoring.score == "damped"
-        idle = damped & (scoring.unsold_days > 0) & self.sales.stopped(scoring.unsold_days)
+        idle = damped & (scoring.unsold_days > 0) & self.recency.stopped(scoring.unsold_days)
         suggestible = self._suggestible()
         self.restored = idle & suggestible & answer.among(self.purchases, filters.restore)
         self.stopped = idle & suggestible & ~self.restored
         self.allowed = suggestible & ~self.stopped
         # A restored product's pace is near 0, and would keep it out of every list all the same.
-        self.pace = np.where(self.restored, np.nan, self.sales.pace)
+        self.pace = np.where(self.restored, np.nan, self.recency.pace)
         self.trend = scores.trend(self.pace, scoring) if damped else np.ones(len(self.pace))
         ranking = scores.ranking_for(self.matrix, scoring, self.trend)
         self.ranking = self._filtered(ranking)

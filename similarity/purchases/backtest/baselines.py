@@ -14,10 +14,10 @@ OWN_HISTORY = "what each customer buys most"
 
 def sellers(train: Purchases) -> dict[str, NDArray[np.intp]]:
     """The products that sold, best first: by orders, and by recent sales where there are dates."""
-    orders, sales = train.matrix(train.bases[0]).counts, recency.sales(train)
+    orders, lately = train.matrix(train.bases[0]).counts, recency.of(train)
     measures = {ALL_TIME: orders.astype(np.float64)}
-    if sales.today:
-        measures[RECENT] = sales.recent
+    if lately.today:
+        measures[RECENT] = lately.recent
     return {
         name: np.argsort(-sold, kind="stable")[: np.count_nonzero(sold)]
         for name, sold in measures.items()

@@ -1,4 +1,4 @@
-"""The tab for all products: an overview, and the files that put the lists to use."""
+"""The All products tab: every list to download, the strongest pairs, and the short lists."""
 
 import streamlit as st
 

@@ -1,7 +1,7 @@
 """The purchases behind a view: a sample, the editable example, or an upload."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import pandas as pd
 import streamlit as st
@@ -9,10 +9,10 @@ import streamlit as st
 from similarity import samples
 from similarity.errors import InputError
 from similarity.purchases.dataset import Purchases
+from similarity.purchases.narrowing import with_catalogue
 from similarity.purchases.reading.read import read_purchases
 from similarity.purchases.settings import Level
 from similarity.purchases.shop.catalogue import Catalogue
-from similarity.purchases.shop.matching import enrich
 from similarity.ui.state import loaded, session
 from similarity.ui.state.views import RecommenderView
 from similarity.ui.widgets import text
@@ -27,9 +27,7 @@ class Data:
 
     def at(self, level: Level | None) -> Purchases:
         """The whole data with what the catalogue knows, at that level if it has it."""
-        purchases = self.purchases
-        if self.catalogue is not None:
-            purchases = replace(purchases, products=enrich(purchases.products, self.catalogue))
+        purchases = with_catalogue(self.purchases, self.catalogue)
         return purchases.at(level) if level in purchases.levels else purchases
 
 

@@ -32,9 +32,8 @@ FILTERS = {
 
 def show(analysis: Analysis, row: DeltaGenerator, filters: bool = True) -> None:
     """The button goes in `row`, and the filters that are in force go here."""
-    more = row.popover(
-        "More", key="more", width=120, on_change="rerun"
-    )  # a new label would shut it
+    # Its label never changes, since a new one would shut it.
+    more = row.popover("More", key="more", width=120, on_change="rerun")
     if more.open:
         with more:
             _ranking(analysis)
