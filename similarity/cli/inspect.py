@@ -7,6 +7,7 @@ from similarity.cli import flags, inputs, output
 from similarity.purchases.dataset import Purchases
 from similarity.purchases.narrowing import narrowed
 from similarity.purchases.reading import wording
+from similarity.purchases.reading.as_data import as_data
 from similarity.purchases.settings import Filters
 from similarity.sections import changed
 from similarity.tables import listed
@@ -28,7 +29,7 @@ def inspect(arguments: Namespace) -> None:
     if arguments.set_aside:
         output.write(purchases.receipt.set_aside_rows(), arguments.set_aside, given.paths)
     if arguments.json:
-        output.say_json(wording.as_data(purchases))
+        output.say_json(as_data(purchases))
     else:
         output.say("\n".join(_in_words(purchases)))
 

@@ -2,28 +2,24 @@
 
 import csv
 import io
-import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 from numpy.typing import NDArray
 
 from similarity.errors import InputError
-from similarity.tables import limits
+from similarity.tables import dialect, limits
 from similarity.tables.column import Column
+from similarity.tables.dialect import SEPARATORS
 from similarity.tables.grid import HEAD, Grid, Row
-
-SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|"}
-_FIGURES = re.compile(r"[\W\d]+")  # a number or a date
 
 
 class Delimited(Grid):
@@ -33,10 +29,11 @@ class Delimited(Grid):
         """With `read_again`, a large file's bytes are let go as soon as they are parsed."""
         self._data: bytes | None = utf8
         self._read_again = read_again
-        self.separator = SEPARATORS[separator] if separator else _guess_separator(utf8)
+        self.separator = SEPARATORS[separator] if separator else dialect.guess_separator(utf8)
         self.decimal = "point" if self.separator == "," else None
-        simple = b'"' not in utf8 or _quoted_by_the_book(utf8, self.separator, rows_inside=False)
-        self.regular = simple or _quoted_by_the_book(utf8, self.separator, rows_inside=True)
+        by_the_book = partial(dialect.quoted_by_the_book, utf8, self.separator)
+        simple = b'"' not in utf8 or by_the_book(rows_inside=False)
+        self.regular = simple or by_the_book(rows_inside=True)
         # Many tab-separated reports quote nothing, so that a quote there is just a character.
         self.quoting = self.regular or self.separator != "\t"
         if self.quoting and not simple and (lines := self._swallowed_lines()):
@@ -115,7 +112,7 @@ class Delimited(Grid):
             pyarrow.csv.ReadOptions(column_names=names, skip_rows=skipped, block_size=1 << 20),
             pyarrow.csv.ParseOptions(
                 delimiter=self.separator,
-                quote_char=self.quoting and '"',
+                quote_char='"' if self.quoting else False,
                 newlines_in_values=b'"' in self.data,
                 ignore_empty_lines=False,
             ),
@@ -132,7 +129,7 @@ class Delimited(Grid):
         with suppress(InputError):  # a quote that is never closed is reported as rows are read
             widths = set(map(len, islice(self.rows(), HEAD))) - {1}
             for row, line in self._records():
-                if line > previous + 1 and _are_rows(row, self.separator, widths):
+                if line > previous + 1 and dialect.are_rows(row, self.separator, widths):
                     return previous + 1, line
                 previous = line
         return None
@@ -169,50 +166,3 @@ class Delimited(Grid):
         while line := stream.readline(limits.LINE + 1):
             limits.check_line(len(line))
             yield line
-
-
-def _guess_separator(utf8: bytes) -> str:
-    """The one that gives most rows the same width; of equals, the one that gives most columns."""
-    lines = io.StringIO(utf8[:130_000].decode(errors="ignore"), newline=None).readlines()
-
-    def evenness(separator: str) -> tuple[float, int]:
-        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-        widths = Counter(map(len, islice(filter(None, rows), HEAD)))
-        split = widths.total() - widths[1]
-        shares = [((n + split) / 2 / widths.total(), w) for w, n in widths.items() if w > 1]
-        return max(shares, default=(0, 0))
-
-    found = max(SEPARATORS.values(), key=evenness)
-    return found if evenness(found)[0] >= 0.2 else ","
-
-
-def _are_rows(record: Row, separator: str, widths: set[int]) -> bool:
-    """Whether the lines of a record that has several would each be a row, were it not for quotes.
-
-    Prose has commas too, so the lines must also have their numbers in the same places.
-    """
-    cells = [cell if re.search("[\r\n]", cell) else cell.replace(separator, "") for cell in record]
-    text = separator.join(cells)
-    rows = [line.split(separator) for line in re.split(r"[\r\n]+", text)]
-    if len(rows[0]) not in widths or len({len(row) for row in rows}) > 1:
-        return False
-    if separator == "\t":
-        return True
-    columns = zip(*rows, strict=True)
-    kinds = [{bool(_FIGURES.fullmatch(cell)) for cell in column if cell} for column in columns]
-    return {True, False} not in kinds and ({True} in kinds or f"{separator} " not in text)
-
-
-def _quoted_by_the_book(utf8: bytes, separator: str, rows_inside: bool) -> bool:
-    """Whether every quoted cell ends at its closing quote. Arrow would read on past one.
-
-    `rows_inside` allows a cell that holds both a line break and a separator.
-    """
-    ends = rf"{separator}\r\n"
-    quoted = '"(?:[^"]|"")*"'
-    if not rows_inside:
-        quoted = rf'"(?:[^"\r\n]|"")*"|"(?:[^"{separator}]|"")*"'
-    cell = rf'(?:{quoted}| *(?:[^" {ends}][^{ends}]*)?)'
-    offsets = pa.array([0, len(utf8)], pa.int64()).buffers()[1]
-    whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, pa.py_buffer(utf8)])
-    return bool(pc.match_substring_regex(whole, rf"\A(?:{cell}[{ends}])*{cell}\z")[0].as_py())

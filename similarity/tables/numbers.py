@@ -76,7 +76,8 @@ def parse_numbers(
         marks = decimal_marks(column)
         unsettled = [] if marks or hint else [c for c in _marked(column) if _two_readings(c)]
         if len(marks) > 1 or unsettled:
-            cells = " and ".join(f"“{cell}”" for cell in unsettled[:1] or marks.values())
+            examples = unsettled[:1] if unsettled else list(marks.values())
+            cells = " and ".join(f"“{cell}”" for cell in examples)
             raise InputError(
                 f"{what} holds {cells}, so it is unclear whether decimals follow a point or a "
                 "comma. Set Decimal mark (--decimal point or --decimal comma)."

@@ -1,8 +1,7 @@
-"""The receipt in words and as data, for the page and the command line alike."""
+"""The receipt in words, for the page and the command line alike."""
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -134,54 +133,11 @@ def file_lines(receipt: Receipt) -> pd.DataFrame:
             "rows": file.rows_read,
             "used": file.rows_used,
             "overlap": file.overlap,
-            "encoding": (file.outline and file.outline.encoding) or "",
+            "encoding": (file.outline.encoding or "") if file.outline else "",
             "remarks": " ".join(_remarks(file)),
         }
         for file in receipt.files
     )
-
-
-def as_data(purchases: Purchases) -> dict[str, Any]:
-    receipt, totals = purchases.receipt, purchases.totals
-    return {
-        "rows_read": receipt.rows_read,
-        "rows_used": receipt.rows_used,
-        "set_aside": receipt.set_aside,
-        "layout": receipt.outline.layout,
-        "columns": receipt.roles,
-        "encoding": receipt.outline.encoding,
-        "buyers": len(purchases.matrix(purchases.bases[-1]).codes),
-        "dates": purchases.period,
-        "by": purchases.default_basis,
-        "revenue": purchases.revenue,
-        "currency": purchases.currency or None,
-        "segments": purchases.segments,
-        "files": [_file_data(file) for file in receipt.files],
-        "not_products": receipt.not_products,
-        "notes": receipt.notes,
-        "products": totals[totals.buyers > 0].to_dict("records"),
-        "nothing_left": totals.id[totals.buyers == 0].tolist(),
-    }
-
-
-def _file_data(file: FileReceipt) -> dict[str, Any]:
-    return {
-        "name": file.name,
-        "part": file.part,
-        "encoding": file.outline and file.outline.encoding,
-        "columns": file.roles,
-        "price_per": file.price_per,
-        "dates": file.dates,
-        "rows_read": file.rows_read,
-        "rows_used": file.rows_used,
-        "overlap": file.overlap,
-        "gap_before": file.gap,
-        "apart_from": file.apart_from,
-        "key": file.link and file.link.key,
-        "onto": file.link and file.link.onto,
-        "unmatched_keys": len(file.link.unmatched) if file.link else 0,
-        "why_unused": file.why_unused or None,
-    }
 
 
 def _remarks(file: FileReceipt) -> Iterator[str]:

@@ -69,7 +69,8 @@ def _spellings(
     code: Column | None, name: Column | None, voting: NDArray[np.bool_] | None
 ) -> tuple[pd.DataFrame, NDArray[Any]]:
     """Each pair of a `code` and a `name` with its count of `lines`, and each line's pair."""
-    name = name and name.rewritten(r"[\t\r\n]", lambda text: " ".join(text.split()))
+    if name is not None:
+        name = name.rewritten(r"[\t\r\n]", lambda text: " ".join(text.split()))
     given = {role: one for role, one in (("code", code), ("name", name)) if one is not None}
     line, pairs = Column.combinations(list(given.values()))
     texts = {role: column.text() for role, column in zip(given, pairs, strict=True)}

@@ -23,9 +23,7 @@ DAY = 86_400  # seconds
 class Overlap:
     lines: NDArray[np.bool_]  # those that another file has too
     store: NDArray[np.int32]  # per file: files with one number here share their orders
-    apart: NDArray[
-        np.bool_
-    ]  # per pair of files: whether they use the same numbers for other orders
+    apart: NDArray[np.bool_]  # per pair of files: whether they reuse numbers for other orders
 
 
 def find(lines: pd.DataFrame, stores: Sequence[str | None]) -> Overlap:

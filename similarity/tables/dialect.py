@@ -1,0 +1,62 @@
+"""How a delimited file is written: its separator, and whether its quotes mean what they say."""
+
+import csv
+import io
+import re
+from collections import Counter
+from itertools import islice
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from similarity.tables.grid import HEAD, Row
+
+SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|"}
+_FIGURES = re.compile(r"[\W\d]+")  # a number or a date
+
+
+def guess_separator(utf8: bytes) -> str:
+    """The one that gives most rows the same width; of equals, the one that gives most columns."""
+    lines = io.StringIO(utf8[:130_000].decode(errors="ignore"), newline=None).readlines()
+
+    def evenness(separator: str) -> tuple[float, int]:
+        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        widths = Counter(map(len, islice(filter(None, rows), HEAD)))
+        split = widths.total() - widths[1]
+        shares = [((n + split) / 2 / widths.total(), w) for w, n in widths.items() if w > 1]
+        return max(shares, default=(0, 0))
+
+    found = max(SEPARATORS.values(), key=evenness)
+    return found if evenness(found)[0] >= 0.2 else ","
+
+
+def are_rows(record: Row, separator: str, widths: set[int]) -> bool:
+    """Whether the lines of a record that has several would each be a row, were it not for quotes.
+
+    Prose has commas too, so the lines must also have their numbers in the same places.
+    """
+    cells = [cell if re.search("[\r\n]", cell) else cell.replace(separator, "") for cell in record]
+    text = separator.join(cells)
+    rows = [line.split(separator) for line in re.split(r"[\r\n]+", text)]
+    if len(rows[0]) not in widths or len({len(row) for row in rows}) > 1:
+        return False
+    if separator == "\t":
+        return True
+    columns = zip(*rows, strict=True)
+    kinds = [{bool(_FIGURES.fullmatch(cell)) for cell in column if cell} for column in columns]
+    return {True, False} not in kinds and ({True} in kinds or f"{separator} " not in text)
+
+
+def quoted_by_the_book(utf8: bytes, separator: str, rows_inside: bool) -> bool:
+    """Whether every quoted cell ends at its closing quote. Arrow would read on past one.
+
+    `rows_inside` allows a cell that holds both a line break and a separator.
+    """
+    ends = rf"{separator}\r\n"
+    quoted = '"(?:[^"]|"")*"'
+    if not rows_inside:
+        quoted = rf'"(?:[^"\r\n]|"")*"|"(?:[^"{separator}]|"")*"'
+    cell = rf'(?:{quoted}| *(?:[^" {ends}][^{ends}]*)?)'
+    offsets = pa.array([0, len(utf8)], pa.int64()).buffers()[1]
+    whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, pa.py_buffer(utf8)])
+    return bool(pc.match_substring_regex(whole, rf"\A(?:{cell}[{ends}])*{cell}\z")[0].as_py())
