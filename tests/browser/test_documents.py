@@ -54,10 +54,10 @@ def test_a_slow_finger_leaves_a_tip_where_it_was_dragged(app, phone, ending):
 
 def test_distances_are_in_view_on_a_phone_and_no_toolbar_covers_text(app, phone):
     page = phone(app + "/documents?data=tickets&metric=euclidean").sees("Why the two").page
-    edges = page.locator(".listing .figure").evaluate_all(
-        "all => all.map(one => one.getBoundingClientRect().right)"
-    )
-    assert len(edges) == 10 and max(edges) <= 390
+    figures = page.locator(".listing .figure")
+    expect(figures).to_have_count(10)
+    edges = figures.evaluate_all("all => all.map(one => one.getBoundingClientRect().right)")
+    assert max(edges) <= 390
     toolbars = page.get_by_test_id("stElementToolbar")
     expect(toolbars).to_have_count(2)
     expect(toolbars.locator("visible=true")).to_have_count(0)
