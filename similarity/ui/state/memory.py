@@ -28,7 +28,7 @@ RESERVE = 200e6  # bytes; with less than this free, memory is short
 MARGIN = 60e6  # bytes that no job is given; with less than this free, a child process is ended
 PATIENCE = 30  # seconds that a job waits for the memory that others are using
 IDLE_SERVER, CHILD = 400e6, 80e6  # bytes, before any work
-LEAST_PER_BYTE, MOST_PER_BYTE = 2, 30  # what reading takes, as a multiple of a file's size
+USUAL_PER_BYTE, MOST_PER_BYTE = 3, 30  # what reading takes, as a multiple of a file's size
 MOST_UNPACKED = 8e9  # bytes, for a file whose size says nothing of what it holds
 _PACKED = (b"PK", b"\x1f\x8b", b"PAR1", b"\xd0\xcf")
 _TOO_LARGE = "Run it with the “similarity” command on your own computer, which has no such limit."
@@ -69,7 +69,7 @@ def read(job: Callable[[], T], files: Sequence[File]) -> T:
         if _lacking(most + RESERVE) <= 0:
             with room(most):
                 return job()
-    with _one_child, room(CHILD + LEAST_PER_BYTE * size):
+    with _one_child, room(CHILD + USUAL_PER_BYTE * size):
         try:
             return bounded.call(
                 job, [file.data for file in files], lambda: host.free_memory() < MARGIN
