@@ -6,6 +6,7 @@ import os
 import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from functools import partial
 
 import pytest
@@ -144,3 +145,18 @@ def test_jobs_take_turns_but_a_long_one_holds_nobody_up(monkeypatch):
         monkeypatch.setattr(turns, "LONGEST_TURN", 0.01)
         with turns.turn():
             assert pool.submit(second).result(timeout=30) == "ran"
+
+
+def test_two_jobs_that_each_need_more_do_not_wait_for_one_another(monkeypatch):
+    def job():
+        with suppress(memory.NoRoomError), memory.room(450):
+            both.wait()
+            with memory.room(200):
+                return "ran"
+
+    both = threading.Barrier(2)
+    monkeypatch.setattr(host, "free_memory", lambda: memory.MARGIN + 1000)
+    monkeypatch.setattr(memory, "PATIENCE", 60)
+    with ThreadPoolExecutor() as pool:
+        jobs = [pool.submit(job), pool.submit(job)]
+        assert {each.result(timeout=30) for each in jobs} == {"ran", None}

@@ -52,7 +52,8 @@ def _affected(lines: pd.DataFrame) -> pd.DataFrame:
     """The lines whose buyer returned their product, with a number for each such `pair`."""
     buyer = lines.buyer.to_numpy()
     product = lines["variant" if "variant" in lines else "product"].to_numpy()
-    returns = np.flatnonzero(lines.quantity.to_numpy() < 0)
+    named = product >= 0  # while a file is being read, some lines have no product
+    returns = np.flatnonzero(named & (lines.quantity.to_numpy() < 0))
     if not len(returns):
         return lines[:0].assign(pair=0)
     returned = pd.DataFrame(
@@ -62,7 +63,7 @@ def _affected(lines: pd.DataFrame) -> pd.DataFrame:
     shape = buyer.max() + 1, product.max() + 1
     pair_of = sparse.csr_array((numbers, (returned.buyer, returned["product"])), shape=shape)
     has_returns = np.diff(pair_of.indptr) > 0
-    rows = np.flatnonzero(has_returns[buyer])
+    rows = np.flatnonzero(named & has_returns[buyer])
     pairs = pair_of[buyer[rows], product[rows]]
     return lines.iloc[rows[pairs > 0]].assign(pair=pairs[pairs > 0])
 

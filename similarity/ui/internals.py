@@ -3,8 +3,6 @@
 import asyncio
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, ExitStack, suppress
 
 import starlette.requests
 import streamlit as st
@@ -17,6 +15,7 @@ from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 from similarity.errors import InputError
 
 TURNED_AWAY = "application/x-turned-away"
+CHECK_EVERY = 1_000_000  # bytes of an upload
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding-top: 3.2rem; max-width: 84rem; }
 .st-key-pages { position: fixed; top: 1.25rem; z-index: 999990; flex-wrap: nowrap; }
@@ -47,32 +46,41 @@ def session_id() -> str:
     return context.session_id if context else ""
 
 
-def guard_uploads(megabytes: int, room: Callable[[float], AbstractContextManager[None]]) -> None:
-    """Lower the upload limit to this, keep uploads from passing through a temporary file, and take
-    each in once there is room. One that finds none arrives empty, with the type TURNED_AWAY."""
+def guard_uploads(
+    megabytes: int, make_room: Callable[[float], None], fits: Callable[[float], bool]
+) -> None:
+    """Lower the upload limit to this, and keep uploads from passing through a temporary file.
+
+    An upload is copied once it has arrived. One that leaves no room for that, at its start or on
+    the way, is dropped, and is delivered with the type TURNED_AWAY.
+    """
     most = min(st.get_option("server.maxUploadSize"), megabytes)
     config.set_option("server.maxUploadSize", most)
 
     class Parser(MultiPartParser):
         spool_max_size = (most + 1) << 20
-        admitted = False
+        admitted, received, checked = True, 0, 0
 
         async def parse(self) -> FormData:
-            size = int(self.headers.get("content-length", self.spool_max_size))
-            with ExitStack() as stack:
-                waiting = stack.enter_context(ThreadPoolExecutor(1))
-                with suppress(InputError):  # a file is held twice as it arrives
-                    await asyncio.wrap_future(waiting.submit(stack.enter_context, room(2 * size)))
-                    self.admitted = True
-                form = await super().parse()
+            try:
+                await asyncio.to_thread(make_room, 2 * int(self.headers.get("content-length", 0)))
+            except InputError:
+                self.admitted = False
+            form = await super().parse()
             for upload in form.values():
                 if isinstance(upload, UploadFile) and not self.admitted:
                     upload.headers = Headers({"content-type": TURNED_AWAY})
             return form
 
         def on_part_data(self, data: bytes, start: int, end: int) -> None:
+            self.received += end - start
+            if self.admitted and self.received - self.checked > CHECK_EVERY:
+                self.admitted, self.checked = fits(self.received), self.received
             if self.admitted:
                 super().on_part_data(data, start, end)
+            elif upload := self._current_part.file:
+                upload.file.seek(0)
+                upload.file.truncate()
 
     starlette.requests.MultiPartParser = Parser  # type: ignore[attr-defined]
 

@@ -11,11 +11,12 @@ from tests.helpers import ROOT
 from tests.servers import dashboard
 
 PROBE = """
-import pathlib, weakref
+import pathlib, threading, weakref
 import streamlit as st
 from similarity.ui import internals
 from similarity.ui.state import memory
 
+is_tidying = lambda: threading.current_thread().name == "tidy"
 internals.prepare()
 memory.keep_tidy()
 if "held" not in st.session_state:
@@ -23,9 +24,12 @@ if "held" not in st.session_state:
     weakref.finalize(st.session_state.held, pathlib.Path(__file__).with_name("freed").touch)
 if upload := st.file_uploader("Upload"):
     st.button("Release", on_click=internals.release_upload, args=(upload.file_id,))
-    st.text(f"{upload.size} bytes of {upload.type}")
+    st.text(f"{upload.name}: {upload.size} bytes of {upload.type}")
 if st.button("Use up the memory"):
     memory.host.free_memory = lambda: 0
+if st.button("Run short halfway"):
+    readings = iter([1e9, 1e9])
+    memory.host.free_memory = lambda: 1e9 if is_tidying() else next(readings, 0)
 """
 
 
@@ -54,7 +58,10 @@ def test_uploads_are_limited_and_let_go_and_so_is_a_lapsed_session(visit, tmp_pa
         visitor.click("Use up the memory").page.locator("input[type=file]").set_input_files(
             __file__
         )
-        visitor.sees(f"0 bytes of {TURNED_AWAY}")
+        visitor.sees(f": 0 bytes of {TURNED_AWAY}")
+        (large := tmp_path / "large.csv").write_bytes(bytes(5_000_000))
+        visitor.click("Run short halfway").page.locator("input[type=file]").set_input_files(large)
+        visitor.sees(f"large.csv: 0 bytes of {TURNED_AWAY}")
 
         assert not (tmp_path / "freed").exists()
         visitor.page.close()

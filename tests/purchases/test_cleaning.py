@@ -193,3 +193,11 @@ def test_online_retail(online_retail):
         ["POST", "DOT", "M", "C2", "D", "BANK CHARGES", "AMAZONFEE"], purchases.products.id
     ).any()
     assert "FRENCH CARRIAGE LANTERN" in purchases.products.name.tolist()
+
+
+@pytest.mark.parametrize("quantity", [-1, 1])
+def test_a_line_with_no_product_takes_no_part_in_returns(quantity):
+    rows = f"1,a,M1,Mug,2\n1,a,T1,Tea,3\n2,a,T1,Tea,-1\n3,a,NULL,NULL,{quantity}\n"
+    purchases = read("order,customer,sku,product,quantity\n" + rows)
+    assert purchases.receipt.set_aside == {"no product": 1}
+    assert purchases.totals.quantity.tolist() == [2, 2]

@@ -38,9 +38,7 @@ class Instead(Answer):
     """`at_stake` is what the product took in its last 90 days: NaN without prices."""
 
     at_stake: float = np.nan
-    alike: tuple[
-        str, ...
-    ] = ()  # for each row, what the names and categories have in common, or BY_HAND
+    alike: tuple[str, ...] = ()  # per row: what the names and categories share, or BY_HAND
 
 
 def instead(

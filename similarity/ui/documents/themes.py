@@ -31,8 +31,13 @@ def find(search: Search) -> Found:
     space, settings = search.data.space, search.view.settings
     keep = settings.keep_boilerplate
     key = search.data.key, keep
-    with st.spinner("Finding themes…"), memory.room(int(space.words.sum()) * BYTES_PER_WORD):
-        finder = session.remember("theme finder", key, lambda: ThemeFinder(space, keep))
+
+    def prepared() -> ThemeFinder:
+        with memory.room(int(space.words.sum()) * BYTES_PER_WORD):
+            return ThemeFinder(space, keep)
+
+    with st.spinner("Finding themes…"):
+        finder = session.remember("theme finder", key, prepared)
         count = min(settings.themes or finder.suggested, finder.most)
         themes = session.remember("themes", (key, count), lambda: finder.themes(count))
     return Found(key, finder, count, themes)

@@ -92,10 +92,16 @@ class Analysis:
         place = st.empty()  # whether there is work or not, so that what follows keeps its place
 
         def work() -> T:
-            with place.container(), st.spinner(f"{doing}…"), turn(), progress_bar(doing) as bar:
-                return ask(self.purchases, bar)
+            with (
+                place.container(),
+                st.spinner(f"{doing}…"),
+                turn(),
+                memory.room_to_answer(self.data.purchases),
+                progress_bar(doing) as progress,
+            ):
+                return ask(self.purchases, progress)
 
-        found = self.remember(doing, (self.part_key, about), work)
+        found = session.remember(doing, (self.part_key, about), work)
         place.empty()
         return found
 

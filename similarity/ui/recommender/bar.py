@@ -11,6 +11,7 @@ from similarity.purchases.answers import gaps, parts
 from similarity.purchases.reading import wording
 from similarity.purchases.settings import Level
 from similarity.ui.recommender.analysis import Analysis
+from similarity.ui.state import session
 from similarity.ui.state.page import bound
 from similarity.ui.widgets import dates, text
 
@@ -30,7 +31,7 @@ def show(analysis: Analysis) -> None:
         _level(analysis)
         with suppress(InputError), st.container(key="headline"):  # the open tab says what is wrong
             purchases = analysis.purchases
-            headline = analysis.remember(
+            headline = session.remember(
                 "headline", analysis.part_key, lambda: wording.headline(purchases)
             )
             figures = text.literal(headline).split(" · ")

@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from similarity.purchases import words
-from similarity.purchases.answers import offer_scores, offers
+from similarity.purchases.answers import histories, offer_scores, offers
 from similarity.ui.recommender import more
 from similarity.ui.recommender.analysis import Analysis
 from similarity.ui.state import memory, session
@@ -44,9 +44,11 @@ def for_customer(analysis: Analysis) -> None:
             "Customer", **page.bind_choice("customer", names.labels, names.values[0])
         )
     new_only = st.toggle("Leave out what they have bought", **page.bind("new_only"))
+    if recommender.scoring.offers == "model":
+        with st.spinner("Learning from every customer…"):
+            analysis.remember("model", analysis.part_key, lambda: histories.model(purchases), 2)
     with memory.room_to_compare(recommender.index, offer_scores.RARE_DEPTH):
-        with st.spinner("Learning from every customer…"), memory.room_to_answer(purchases, 2):
-            found = offers.for_customers(recommender, chosen, top, new_only)
+        found = offers.for_customers(recommender, chosen, top, new_only)
         draw(offers.explained(found), "Because they bought", "offers.csv")
 
         def everyone() -> pd.DataFrame:

@@ -50,6 +50,7 @@ class _Promise:
 
 
 _promises: list[_Promise] = []
+_waiting: set[threading.Thread] = set()
 _promises_changed = threading.Condition()
 _one_child = threading.Lock()
 
@@ -66,7 +67,7 @@ def read(job: Callable[[], T], files: Sequence[File]) -> T:
     packed = any(file.data.startswith(_PACKED) for file in files)
     most = MOST_PER_BYTE * size + (MOST_UNPACKED if packed else 0)
     with turn():
-        if _lacking(most + RESERVE) <= 0:
+        if fits(2 * most + RESERVE):  # what it uses counts again beside its promise
             with room(most):
                 return job()
     with _one_child, room(CHILD + USUAL_PER_BYTE * size):
@@ -101,22 +102,10 @@ def room_to_answer(purchases: Purchases, answers: int = 1) -> AbstractContextMan
 
 @contextmanager
 def room(size: float) -> Iterator[None]:
-    """Promise so many bytes to one job, so that jobs that start together cannot exhaust them.
-
-    What is lacking is sought first where that costs nobody anything, then by waiting for other
-    jobs, and last among the files of absent visitors.
-    """
+    """Promise so many bytes to one job, so that jobs that start together cannot exhaust them."""
     promise = _Promise(size, threading.current_thread())
-
-    def need_not_wait() -> bool:
-        return _lacking(size) <= 0 or all(other.thread is promise.thread for other in _promises)
-
     with _promises_changed:
-        if _lacking(size) > 0:
-            _let_go(grace=0)
-        _promises_changed.wait_for(need_not_wait, PATIENCE)
-        if (lacking := _lacking(size)) > 0 and not visits.make_room(lacking):
-            raise NoRoomError(NO_ROOM)
+        make_room(size)
         _promises.append(promise)
     try:
         yield
@@ -127,20 +116,42 @@ def room(size: float) -> Iterator[None]:
             _promises_changed.notify_all()
 
 
+def fits(size: float) -> bool:
+    return _lacking(size) <= 0
+
+
+def make_room(size: float) -> None:
+    """What is lacking is sought first where that costs nobody anything, then by waiting for the
+    jobs that are running, and last among the files of absent visitors."""
+
+    def need_not_wait() -> bool:
+        return fits(size) or all(promise.thread in _waiting for promise in _promises)
+
+    with _promises_changed:
+        if fits(size):
+            return
+        _let_go(grace=0)
+        _waiting.add(threading.current_thread())
+        _promises_changed.wait_for(need_not_wait, PATIENCE)
+        _waiting.remove(threading.current_thread())
+        if not fits(size) and not visits.end_oldest(_lacking(size)):
+            raise NoRoomError(NO_ROOM)
+
+
 @st.cache_resource(show_spinner=False)
 def keep_tidy() -> None:
     """Garbage is collected when someone has left, and not after every click (see
     runner.postScriptGC), because a collection stops every visitor for a tenth of a second."""
     kept_for = st.get_option("server.disconnectedSessionTTL")
     pause = max(min(visits.HEARTBEAT, kept_for / 10), 0.1)
-    internals.guard_uploads(upload_limit(), room)
+    internals.guard_uploads(upload_limit(), make_room, fits)
 
     def tidy() -> None:
         while True:
             with _promises_changed:
                 _let_go(grace=0.8 * kept_for)
                 if not _promises:  # or a file that is about to be refused could cost others theirs
-                    visits.make_room(min(RESERVE - host.free_memory(), visits.held_for_absent()))
+                    visits.end_oldest(min(RESERVE - host.free_memory(), visits.held_for_absent()))
             time.sleep(pause)
 
     threading.Thread(target=tidy, name="tidy", daemon=True).start()

@@ -106,7 +106,7 @@ def sweep(closed: Collection[str] = ()) -> bool:
         return freed
 
 
-def make_room(size: float) -> bool:
+def end_oldest(size: float) -> bool:
     """End the oldest visits of those who are away, if that can free so many bytes."""
     with _lock:
         holders = [visit for visit in _away() if visit.size]
