@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 
 from benchmarks import datasets
 from benchmarks.browser import chromium
-from benchmarks.measure import process, seconds, table
+from benchmarks.measure import process, race, table
 from similarity import Recommender, read_purchases
 from similarity.tables import to_xlsx
 
@@ -58,7 +58,11 @@ def writing() -> None:
         path = datasets.power_law(100 * products, products=products)
         purchases = read_purchases(path)
         lists = Recommender(purchases).table()
-        times = seconds(partial(to_xlsx, lists)), seconds(purchases.receipt.set_aside_rows)
+        jobs: dict[str, Callable[[], object]] = {
+            "xlsx": partial(to_xlsx, lists),
+            "aside": purchases.receipt.set_aside_rows,
+        }
+        times = race(jobs, rounds=3).values()
         rows.append([f"{100 * products:,}", f"{len(lists):,}", *times])
     table(["Lines", "Rows listed", "As xlsx, seconds", "Rows set aside, seconds"], rows)
 

@@ -2,7 +2,8 @@
 
 from playwright.sync_api import expect
 
-A_MOMENT = "new Promise(done => requestAnimationFrame(() => setTimeout(done, 100)))"
+A_MOMENT = "new Promise(done => requestAnimationFrame(() => setTimeout(done, 200)))"
+KNOWS_ITS_VISIT = "window.similarityVisit || !document.querySelector('.st-key-pages')"
 
 
 class Visitor:
@@ -33,6 +34,7 @@ class Visitor:
 
     def settled(self):
         """Until the server has answered and fallen quiet."""
+        self.page.wait_for_function(KNOWS_ITS_VISIT)  # after a reload, that takes a second run
         for _ in range(150):
             count = len(self.frames)
             self.page.evaluate(A_MOMENT)

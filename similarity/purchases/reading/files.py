@@ -24,6 +24,7 @@ from similarity.purchases.reading.vocabulary import DATA, is_called
 from similarity.tables import (
     Contents,
     Entry,
+    FileOptions,
     Sources,
     Table,
     entries,
@@ -137,11 +138,12 @@ def _open(
     if not alone and any(set(ours) <= set(table.names) for ours in DATA["outputs"]["headers"]):
         return Unused(place, name, "It holds results, not purchases.")
     max_rows = limits.UPLOAD_ROWS if entry.uploaded else limits.ROWS
-    reopen = partial(_reopen, entry, whole)
+    as_found = replace(whole.file, encoding=contents.encoding)  # so that it is detected only once
+    reopen = partial(_reopen, entry, as_found)
     about = written, table, layout, plan, contents.encoding, max_rows, reopen
     return OpenFile(place, name, own, whole, *about)
 
 
-def _reopen(entry: Entry, reading: Reading, start: int) -> Table:
-    (grid,) = open_entry(entry, reading.file).grids.values()
+def _reopen(entry: Entry, options: FileOptions, start: int) -> Table:
+    (grid,) = open_entry(entry, options).grids.values()
     return Table(grid, start)
