@@ -26,11 +26,9 @@ def net(lines: pd.DataFrame, orders: "pd.Series[str] | None") -> pd.DataFrame:
 
 def unmatched(lines: pd.DataFrame, counted: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """The returns of something that their buyer never bought, in the lines that count."""
-    found = np.zeros(len(lines), dtype=bool)
-    if not (lines.quantity < 0).any():
-        return found
     some = _affected(lines)
     some = some[counted[some.index]]
+    found = np.zeros(len(lines), dtype=bool)
     found[some.index] = ~some.pair.isin(some.pair[some.quantity > 0])
     return found
 
